@@ -1,0 +1,12 @@
+/* A run-length coded stream as a layer, which is packed again after an edit. */
+#pragma once
+
+#include "formats/format.h"
+
+/* In a file of banks, each stream follows its length. */
+enum { BANK_LENGTH_SIZE = 2 };
+
+/* Unpacks the folder's bytes, the whole file or one bank, and points the folder at the result. */
+int stream_enter(struct node *folder, struct error *error);
+/* Adds unpacked.bin, which may change its length only if the folder has entered a stream. */
+int stream_show(struct node *folder);

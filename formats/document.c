@@ -73,6 +73,7 @@ void document_forget_tree(struct document *document)
         buffer_free(&layer->bytes);
     arena_free(&document->nodes);
     buffer_free(&document->warnings);
+    document->trees_forgotten++;
     document->root = NULL;
     document->unpacked = NULL;
     document->unpacked_size = 0;

@@ -29,6 +29,7 @@ struct document {
     struct buffer warnings; /* one a line */
     struct node sink;       /* what node_add hands out when it fails */
 
+    unsigned long trees_forgotten;
     bool uses_companions;
     int fault; /* the first failure of a call that returns none */
     struct error fault_reason;

@@ -1,6 +1,8 @@
-/* Names that saves and campaigns share. */
+/* Names that several of the game's files share. */
 #pragma once
 
 #include "formats/common/field.h"
 
 extern const struct choice wc_ships[];
+/* What the pictures of PLANETS.VGA show, by a campaign's index. */
+extern const struct choice wc_planet_names[];

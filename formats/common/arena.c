@@ -34,12 +34,20 @@ void *arena_alloc(struct arena *arena, size_t size)
     return memset(block->data + block->used - size, 0, size);
 }
 
+static void *copy_with_room(struct arena *arena, struct span bytes, size_t room)
+{
+    void *copy = arena_alloc(arena, bytes.size + room);
+    return copy && bytes.size ? memcpy(copy, bytes.data, bytes.size) : copy;
+}
+
+void *arena_copy(struct arena *arena, struct span bytes)
+{
+    return copy_with_room(arena, bytes, 0);
+}
+
 char *arena_string(struct arena *arena, struct span text)
 {
-    char *copy = arena_alloc(arena, text.size + 1);
-    if (copy && text.size)
-        memcpy(copy, text.data, text.size);
-    return copy;
+    return copy_with_room(arena, text, 1);
 }
 
 void arena_free(struct arena *arena)

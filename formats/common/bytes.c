@@ -16,6 +16,21 @@ struct span span_of_string(const char *string)
     return span_of(string, strlen(string));
 }
 
+int span_quote_length(struct span text)
+{
+    const size_t longest = 60;
+    size_t length = 0;
+    for (; length < text.size && length < longest; length++) {
+        uint8_t byte = text.data[length];
+        bool c1_control = byte == 0xC2 && span_u8(text, length + 1) < 0xA0;
+        if ((byte < ' ' && byte != '\t') || byte == 0x7F || c1_control)
+            break;
+    }
+    while (length > 0 && (span_u8(text, length) & 0xC0) == 0x80)
+        length--;
+    return (int)length;
+}
+
 struct span span_slice(struct span span, size_t offset, size_t size)
 {
     bool inside = span.data && span_has(span, offset, size);

@@ -18,7 +18,9 @@ struct span {
 };
 
 /* For printf's "%.*s": the start of a text, short enough for a message. */
-#define SPAN_QUOTE(span) (int)((span).size < 60 ? (span).size : 60), (const char *)(span).data
+#define SPAN_QUOTE(span) span_quote_length(span), (const char *)(span).data
+/* At most 60, and never inside a UTF-8 character or past a control character other than a tab. */
+int span_quote_length(struct span text);
 
 struct span span_of(const void *data, size_t size);
 struct span span_of_string(const char *string);

@@ -5,14 +5,16 @@
 
 struct charset {
     const char *name;   /* for messages, and for iconv where that does the work */
-    size_t unit;        /* bytes in one unit of length: 1, or 2 for UTF-16 */
-    uint8_t padding[2]; /* the unit that fills the rest of a field */
+    size_t unit;        /* bytes in one unit of length: 1, 2 for UTF-16, 4 for UTF-32 */
+    uint8_t padding[4]; /* the unit that fills the rest of a field */
     const void *table;
     /* Appends the text without its padding. What cannot be decoded becomes U+FFFD. */
     void (*decode)(const struct charset *charset, struct span bytes, struct buffer *text);
     /* Appends the bytes without padding, or refuses a character that the set lacks. */
     int (*encode)(const struct charset *charset, struct span text, struct buffer *bytes,
                   struct error *error);
+    /* Optional: whether `text` may end in the middle of several characters that share one code. */
+    bool (*could_continue)(const struct charset *charset, struct span text);
 };
 
 /* A NUL-terminated encoding that iconv knows. */
@@ -39,6 +41,12 @@ struct byte_map {
 
 extern const struct charset charset_ascii;
 
+/* A CHARSET_ICONV for a name that the user gave, which must outlive it. */
+int charset_from_iconv(const char *name, struct charset *charset, struct error *error);
+
+/* For an `encode`: refuses `text` unless the bytes appended from `start` on read back as it. */
+int charset_check_round_trip(const struct charset *charset, struct span text,
+                             const struct buffer *bytes, size_t start, struct error *error);
 /* The refusal of a character that `charset` lacks, for an `encode` to return. */
 int charset_refuse(const struct charset *charset, wint_t character, struct error *error);
 

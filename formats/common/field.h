@@ -100,3 +100,17 @@ extern const struct node_type field_type;
 int field_store(const struct node *file, struct span bytes, struct error *error);
 /* The number, as shown, that `bytes` hold in the field's storage. */
 int64_t field_decode(const struct field *field, struct span bytes);
+
+/* Parts for a value kind of a format's own. The first four are number_kind's. */
+void field_number_show(const struct node *file, struct buffer *text);
+int field_number_store(const struct node *file, struct span text, struct error *error);
+int field_number_check(const struct node *file, struct span start, struct error *error);
+void field_number_describe(const struct node *file, struct buffer *text);
+/* The choice or alias that `text` names or, if it is not `whole`, starts to name; or NULL. */
+const struct choice *field_find_choice(const struct field *field, struct span text, bool whole);
+/* NULL if the value has no name. */
+const char *field_choice_name(const struct field *field, int64_t value);
+/* Appends the names, after the range if there is one. */
+void field_describe_choices(const struct field *field, struct buffer *text);
+/* Refuses `text` with what the file accepts, and returns -code. */
+int field_refuse(const struct node *file, struct span text, int code, struct error *error);

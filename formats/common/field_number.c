@@ -48,7 +48,7 @@ static int64_t present_value(const struct node *file)
     return field->load ? field->load(file) : field_decode(field, node_bytes(file));
 }
 
-static const char *name_of(const struct field *field, int64_t value)
+const char *field_choice_name(const struct field *field, int64_t value)
 {
     for (const struct choice *choice = field->choices; choice && choice->name; choice++)
         if (choice->value == value)
@@ -75,7 +75,7 @@ static struct digits digits_of(const struct field *field, int64_t value)
 
 static void show_value(const struct field *field, int64_t value, struct buffer *text)
 {
-    const char *name = name_of(field, value);
+    const char *name = field_choice_name(field, value);
     buffer_append(text, span_of_string(name ? name : digits_of(field, value).text));
 }
 
@@ -83,6 +83,12 @@ static void describe_names(const struct choice *names, const char *lead, struct 
 {
     for (const struct choice *choice = names; choice && choice->name; choice++)
         buffer_printf(text, "%s%s", choice == names ? lead : ", ", choice->name);
+}
+
+void field_describe_choices(const struct field *field, struct buffer *text)
+{
+    describe_names(field->choices, field->only_choices ? "one of " : ", or ", text);
+    describe_names(field->aliases, "; also ", text);
 }
 
 static void describe_value(const struct field *field, struct buffer *text)
@@ -94,20 +100,33 @@ static void describe_value(const struct field *field, struct buffer *text)
     if (!field->only_choices)
         buffer_printf(text, "a number from %s to %s", digits_of(field, field->min).text,
                       digits_of(field, field->max).text);
-    describe_names(field->choices, field->only_choices ? "one of " : ", or ", text);
-    describe_names(field->aliases, "; also ", text);
+    field_describe_choices(field, text);
+}
+
+/* Frees `allowed`. */
+static int refuse_for(struct buffer *allowed, struct span text, int code, struct error *error)
+{
+    if (text.size == 0)
+        error_print(error, "the value is empty; it takes %s", buffer_string(allowed));
+    else
+        error_print(error, "\"%.*s\" is not %s", SPAN_QUOTE(text), buffer_string(allowed));
+    int result = allowed->failed ? error_no_memory(error) : -code;
+    buffer_free(allowed);
+    return result;
 }
 
 static int refuse(const struct field *field, struct span text, int code, struct error *error)
 {
     struct buffer allowed = {0};
     describe_value(field, &allowed);
-    if (text.size == 0)
-        error_print(error, "the value is empty; it takes %s", buffer_string(&allowed));
-    else
-        error_print(error, "\"%.*s\" is not %s", SPAN_QUOTE(text), buffer_string(&allowed));
-    buffer_free(&allowed);
-    return -code;
+    return refuse_for(&allowed, text, code, error);
+}
+
+int field_refuse(const struct node *file, struct span text, int code, struct error *error)
+{
+    struct buffer allowed = {0};
+    file->type->describe(file, &allowed);
+    return refuse_for(&allowed, text, code, error);
 }
 
 static int fold(uint8_t character)
@@ -128,7 +147,7 @@ static const struct choice *find_name(const struct choice *names, struct span te
     return NULL;
 }
 
-static const struct choice *find_any_name(const struct field *field, struct span text, bool whole)
+const struct choice *field_find_choice(const struct field *field, struct span text, bool whole)
 {
     const struct choice *choice = find_name(field->choices, text, whole);
     return choice ? choice : find_name(field->aliases, text, whole);
@@ -157,7 +176,7 @@ static int parse_value(const struct field *field, struct span text, int64_t pres
     text = text_trim(text);
     if (span_find(text, 0, '\n') < text.size)
         return error_set(error, EBADMSG, "it takes one value, and more than one line was written");
-    const struct choice *choice = find_any_name(field, text, true);
+    const struct choice *choice = field_find_choice(field, text, true);
     if (choice) {
         *value = choice->value;
         return 0;
@@ -166,7 +185,7 @@ static int parse_value(const struct field *field, struct span text, int64_t pres
     if (number_parse(text, &number) != NUMBER_VALID)
         return refuse(field, text, text.size ? EBADMSG : ENODATA, error);
     bool fits = to_value(field, number, value);
-    if (fits && (*value == present || name_of(field, *value)))
+    if (fits && (*value == present || field_choice_name(field, *value)))
         return 0;
     if (field->only_choices || (field == &flag_rules))
         return refuse(field, text, ERANGE, error);
@@ -193,7 +212,7 @@ static int check_value(const struct field *field, struct span start, int64_t pre
 {
     struct number number;
     start = text_trim(start);
-    if (find_any_name(field, start, false))
+    if (field_find_choice(field, start, false))
         return 0;
     if (number_parse(start, &number) != NUMBER_INVALID) {
         bool hopeful = could_grow_into(field, number, present) ||
@@ -232,30 +251,32 @@ static int64_t shown_value(const struct node *file)
     return rules_of(file) == &flag_rules ? present_value(file) != 0 : present_value(file);
 }
 
-static void number_show(const struct node *file, struct buffer *text)
+void field_number_show(const struct node *file, struct buffer *text)
 {
     show_value(rules_of(file), shown_value(file), text);
 }
 
-static int number_store(const struct node *file, struct span text, struct error *error)
+int field_number_store(const struct node *file, struct span text, struct error *error)
 {
     int64_t value = 0, present = shown_value(file);
     int result = parse_value(rules_of(file), text, present, &value, error);
     return result < 0 || value == present ? result : store_value(file, value, error);
 }
 
-static int number_check(const struct node *file, struct span start, struct error *error)
+int field_number_check(const struct node *file, struct span start, struct error *error)
 {
     return check_value(rules_of(file), start, shown_value(file), error);
 }
 
-static void number_describe(const struct node *file, struct buffer *text)
+void field_number_describe(const struct node *file, struct buffer *text)
 {
     describe_value(rules_of(file), text);
 }
 
-const struct value_kind number_kind = {number_show, number_store, number_check, number_describe};
-const struct value_kind flag_kind = {number_show, number_store, number_check, number_describe};
+const struct value_kind number_kind = {field_number_show, field_number_store, field_number_check,
+                                       field_number_describe};
+const struct value_kind flag_kind = {field_number_show, field_number_store, field_number_check,
+                                     field_number_describe};
 
 static struct span list_entry(const struct node *file, size_t index)
 {

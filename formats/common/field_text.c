@@ -89,6 +89,13 @@ static int check_characters(const struct field *field, struct span text, struct 
     return 0;
 }
 
+static const char *unit_name(const struct charset *charset)
+{
+    return charset->unit == 1                ? "bytes"
+           : strstr(charset->name, "UTF-16") ? "UTF-16 units"
+                                             : "units";
+}
+
 /* Appends the bytes of `text`, unpadded, with the line ends that the old text had. */
 static int text_encode(const struct node *file, struct span text, bool keep_surroundings,
                        struct buffer *bytes, struct error *error)
@@ -110,11 +117,10 @@ static int text_encode(const struct node *file, struct span text, bool keep_surr
     int result = lines.failed ? error_no_memory(error) : check_characters(field, text, error);
     if (result == 0)
         result = field->charset->encode(field->charset, buffer_span(&lines), bytes, error);
-    size_t length = bytes->size / field->charset->unit;
+    size_t length = (bytes->size + field->charset->unit - 1) / field->charset->unit;
     if (result == 0 && length > longest(file))
-        result =
-            error_set(error, ERANGE, "the text is too long: it needs %zu %s, and %zu fit", length,
-                      field->charset->unit == 1 ? "bytes" : "UTF-16 units", longest(file));
+        result = error_set(error, ERANGE, "the text is too long: it needs %zu %s, and %zu fit",
+                           length, unit_name(field->charset), longest(file));
     buffer_free(&lines);
     buffer_free(&old.decoded);
     return result;
@@ -133,8 +139,8 @@ static int text_store(const struct node *file, struct span text, struct error *e
     if (result == 0 && bytes.size < field->min_length * charset->unit)
         result = error_set(error, ENODATA, "the text is too short; it takes %zu to %zu characters",
                            field->min_length, longest(file));
-    while (!field->any_length && bytes.size < file->size && !bytes.failed)
-        buffer_byte(&bytes, charset->padding[bytes.size % charset->unit]);
+    for (size_t i = 0; !field->any_length && bytes.size < file->size && !bytes.failed; i++)
+        buffer_byte(&bytes, charset->padding[i % charset->unit]);
     if (result == 0)
         result =
             bytes.failed ? error_no_memory(error) : field_store(file, buffer_span(&bytes), error);
@@ -144,6 +150,9 @@ static int text_store(const struct node *file, struct span text, struct error *e
 
 static int text_check(const struct node *file, struct span start, struct error *error)
 {
+    const struct charset *charset = ((const struct field *)file->spec)->charset;
+    if (charset->could_continue && charset->could_continue(charset, start))
+        return 0;
     struct buffer bytes = {0};
     int result = text_encode(file, start, false, &bytes, error);
     buffer_free(&bytes);

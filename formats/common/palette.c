@@ -45,8 +45,14 @@ const struct palette *palette_choose(struct node *folder, const struct palette *
 
 static bool starts_with_word(struct span line, const char *word)
 {
-    return line.size >= strlen(word) &&
-           strncasecmp((const char *)line.data, word, strlen(word)) == 0;
+    return text_is_word(span_slice(line, 0, strlen(word)), word);
+}
+
+/* A line that is not `whole` may stop anywhere in the word. */
+static bool has_keyword(struct span line, const char *word, bool whole)
+{
+    return starts_with_word(line, word) ||
+           (!whole && strncasecmp((const char *)line.data, word, line.size) == 0);
 }
 
 bool palette_is_gpl(struct span file)
@@ -58,9 +64,9 @@ bool palette_is_gpl(struct span file)
     return false;
 }
 
-static bool parse_colour(struct span line, uint8_t rgb[3])
+static bool parse_colour(struct span line, bool whole, uint8_t rgb[3])
 {
-    for (int channel = 0; channel < 3; channel++) {
+    for (int channel = 0; channel < 3 && (whole || line.size); channel++) {
         size_t length = 0;
         int64_t value;
         line = text_trim(line);
@@ -74,19 +80,22 @@ static bool parse_colour(struct span line, uint8_t rgb[3])
     return true;
 }
 
-static int parse_gpl(struct span text, struct palette *palette, struct error *error)
+/* If `text` is not `finished`, its last line may yet go on. */
+static int parse_gpl(struct span text, bool finished, struct palette *palette, struct error *error)
 {
     *palette = (struct palette){0};
-    if (!starts_with_word(text_trim(span_split(&text, '\n')), "GIMP Palette"))
+    struct span first = text_trim(span_split(&text, '\n'));
+    if (!has_keyword(first, "GIMP Palette", finished || text.size))
         return error_set(error, EBADMSG, "the first line must be \"GIMP Palette\"");
     for (size_t number = 2; text.size; number++) {
         struct span line = text_trim(span_split(&text, '\n'));
-        if (line.size == 0 || span_matches(line, 0, "#") || starts_with_word(line, "Name:") ||
-            starts_with_word(line, "Columns:"))
+        bool whole = finished || text.size;
+        if (line.size == 0 || span_matches(line, 0, "#") || has_keyword(line, "Name:", whole) ||
+            has_keyword(line, "Columns:", whole) || has_keyword(line, "Channels:", whole))
             continue;
         if (palette->count == PALETTE_SIZE)
             return error_set(error, ERANGE, "the palette has more than 256 colours");
-        if (!parse_colour(line, palette->rgb[palette->count++]))
+        if (!parse_colour(line, whole, palette->rgb[palette->count++]))
             return error_set(error, EBADMSG,
                              "line %zu: \"%.*s\" is not red, green and blue, each from 0 to 255",
                              number, SPAN_QUOTE(line));
@@ -99,7 +108,7 @@ int palette_read_gpl(struct span file, struct palette *palette, struct error *er
     struct buffer text = {0};
     int result = text_clean(file, &text, error);
     if (result == 0)
-        result = parse_gpl(buffer_span(&text), palette, error);
+        result = parse_gpl(buffer_span(&text), true, palette, error);
     buffer_free(&text);
     return result;
 }
@@ -117,13 +126,19 @@ static int gpl_get(const struct node *file, struct buffer *content, struct error
 static int gpl_put(const struct node *file, struct span text, struct error *error)
 {
     struct palette palette = {0};
-    int result = text.size ? parse_gpl(text, &palette, error) : -ENODATA;
+    int result = text.size ? parse_gpl(text, true, &palette, error) : -ENODATA;
     if ((result == 0 || result == -ENODATA) && palette.count < PALETTE_SIZE)
         return error_set(error, ENODATA, "the palette has %u colours, and needs 256",
                          palette.count);
     if (result == 0)
         layer_write(file->layer, file->offset, span_of(palette.rgb, PALETTE_BYTES));
     return result;
+}
+
+static int gpl_check(const struct node *file, struct span start, struct error *error)
+{
+    (void)file;
+    return parse_gpl(start, false, &(struct palette){0}, error);
 }
 
 static void gpl_describe(const struct node *file, struct buffer *text)
@@ -155,6 +170,7 @@ static const struct node_type gpl_type = {
     .content = CONTENT_TEXT,
     .get = gpl_get,
     .put = gpl_put,
+    .check = gpl_check,
     .describe = gpl_describe,
 };
 

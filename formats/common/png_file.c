@@ -213,6 +213,7 @@ static void read_all(png_structp png, png_infop info, struct session *session)
 {
     struct image *image = session->image;
     png_set_user_limits(png, LIMIT_PIXELS, LIMIT_PIXELS);
+    png_set_chunk_malloc_max(png, LIMIT_ENTRY); /* an editor's history can pass libpng's 8 MB */
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     /* Profiles and comments are of no use here, and can unpack to any size. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);

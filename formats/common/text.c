@@ -47,12 +47,18 @@ static bool is_unfinished(struct span rest)
     return mbrlen((const char *)rest.data, rest.size, &(mbstate_t){0}) == (size_t)-2;
 }
 
+struct span text_without_bom(struct span text)
+{
+    while (span_matches(text, 0, "\xEF\xBB\xBF"))
+        text = span_from(text, 3);
+    return text;
+}
+
 int text_clean(struct span raw, struct buffer *clean, struct error *error)
 {
     if (span_matches(raw, 0, "\xFF\xFE") || span_matches(raw, 0, "\xFE\xFF"))
         return error_set(error, EBADMSG, "the text is UTF-16; save it as UTF-8");
-    while (span_matches(raw, 0, "\xEF\xBB\xBF"))
-        raw = span_from(raw, 3);
+    raw = text_without_bom(raw);
 
     const size_t start = clean->size;
     size_t end = start; /* just past the last character that is not white space */
@@ -110,6 +116,12 @@ void text_escape(struct span text, struct buffer *escaped)
             for (size_t i = 0; i < bytes.size; i++)
                 buffer_printf(escaped, "\\x%02X", span_u8(bytes, i));
     }
+}
+
+bool text_is_word(struct span text, const char *word)
+{
+    return text.size == strlen(word) &&
+           (text.size == 0 || strncasecmp((const char *)text.data, word, text.size) == 0);
 }
 
 bool text_has_extension(const char *name, const char *extension)

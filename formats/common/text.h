@@ -22,9 +22,12 @@ bool text_is_control(wint_t character);
  * last character is merely unfinished; `clean` then holds what came before that.
  */
 int text_clean(struct span raw, struct buffer *clean, struct error *error);
+struct span text_without_bom(struct span text);
 /* Without white space at either end. */
 struct span text_trim(struct span text);
 /* Appends `text` so that it is one harmless line: \n, \t, \\ and \xNN. */
 void text_escape(struct span text, struct buffer *escaped);
+/* Whether `text` is `word`, in any letter case. */
+bool text_is_word(struct span text, const char *word);
 /* Whether a file's name ends in `extension` (".png"), in any letter case. */
 bool text_has_extension(const char *name, const char *extension);

@@ -4,7 +4,7 @@
 #include "tests/unit/fixture.h"
 
 #define ADDON SAMPLES "doom/addon.wad"
-#define FREEDOOM "/usr/share/games/doom/freedoom2.wad"
+#define FREEDOOM_FOLDER "/usr/share/games/doom"
 #define BYTES(literal) span_of((literal), sizeof(literal) - 1)
 
 /* The names in the directory, or in a folder, with a space between. Both last until the next call.

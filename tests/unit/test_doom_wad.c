@@ -212,8 +212,8 @@ TEST(an_edit_of_the_same_length_changes_only_its_own_bytes)
 enum { MODEL_LUMPS = 8, MODEL_DATA = 60, MODEL_LONGEST = 20 };
 
 struct model_lump {
-    bool exists;
     size_t size;
+    bool exists;
     uint8_t bytes[MODEL_LONGEST];
 };
 
@@ -231,7 +231,7 @@ static void open_tangle(struct fixture *wad, struct model_lump *model, uint64_t 
         uint32_t size = random_below(seed, 4) * 6;
         size_t offset = (random_below(seed, 2) ? before : after) +
                         random_below(seed, (MODEL_DATA - size) / 6 + 1) * 6;
-        model[i] = (struct model_lump){true, size};
+        model[i] = (struct model_lump){size, true};
         memcpy(model[i].bytes, file.data + offset, size);
         buffer_set_uint(&file, directory + 16 * i, 4, ENDIAN_LITTLE, offset);
         buffer_set_uint(&file, directory + 16 * i + 4, 4, ENDIAN_LITTLE, size);

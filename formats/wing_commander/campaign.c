@@ -194,7 +194,7 @@ static int list_root(struct node *root, struct error *error)
 
 static bool has_table_sizes(struct span head)
 {
-    bool fits = wc_container_count(head) == TABLE_COUNT;
+    bool fits = true;
     for (size_t i = 0; i < TABLE_COUNT && fits; i++) {
         struct wc_entry entry = wc_container_entry(head, i);
         size_t size = entry.flag == WC_FLAG_LZW ? span_u32le(entry.bytes, 0) : entry.bytes.size;
@@ -205,9 +205,12 @@ static bool has_table_sizes(struct span head)
 
 static enum match probe(const struct specimen *specimen)
 {
-    if (wc_container_starts(specimen->head, specimen->size) && has_table_sizes(specimen->head))
+    bool named = fnmatch("CAMP.00[0-9]", specimen->name, FNM_CASEFOLD) == 0;
+    if (wc_container_starts(specimen->head, specimen->size) &&
+        wc_container_count(specimen->head) == TABLE_COUNT &&
+        (named || has_table_sizes(specimen->head)))
         return MATCH_CONTENT;
-    return fnmatch("CAMP.00[0-9]", specimen->name, FNM_CASEFOLD) == 0 ? MATCH_NAME : MATCH_NONE;
+    return named ? MATCH_NAME : MATCH_NONE;
 }
 
 const struct format wc_campaign_format = {

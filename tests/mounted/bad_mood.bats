@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# Bad Mood characters.
+
+load helpers
+
+@test "the outside character shows its expected values and pictures" {
+    take_outside bad-mood
+    savemount bad-mood/hero.bmc mnt
+    expect mnt bad-mood/hero.bmc.expected
+    grep -F "palette=" mnt/.savemount/status
+}
+
+@test "a character built from nothing reads back the same after a fresh mount" {
+    cp "$FREEDOOM" .
+    savemount get freedoom2.wad graphics/STFST01.png >face.png
+    savemount get freedoom2.wad sprites/BON1A0.png >flask.png
+    savemount get freedoom2.wad sounds/DSPLPAIN.wav >ouch.wav
+    savemount new bad-mood zoe.bmc
+    savemount zoe.bmc mnt
+    echo Zoë >mnt/short_name
+    echo "Zoë the Unready" >mnt/full_name
+    printf 'Lost a bet.\nWon a dungeon.\n' >mnt/story.txt
+    echo "Chaotic Good" >mnt/alignment
+    echo 100 >mnt/stats/hit_points
+    cp face.png mnt/portrait.png
+    cp ouch.wav mnt/cries/pain.wav
+    mkdir mnt/items/1
+    echo Flask >mnt/items/1/name
+    cp flask.png mnt/items/1/sprite.png
+    echo drink >mnt/items/1/script.bin
+    cp -r mnt before
+    savemount -u mnt
+
+    savemount zoe.bmc mnt
+    diff -r before mnt
+    holds mnt/full_name "Zoë the Unready"
+    holds mnt/story.txt $'Lost a bet.\nWon a dungeon.'
+    holds mnt/alignment chaotic_good
+    holds mnt/items/1/script.bin drink
+    cmp ouch.wav mnt/cries/pain.wav
+    [ "$(expect mnt/portrait.png)" = "$(expect face.png)" ]
+    [ "$(expect mnt/items/1/sprite.png)" = "$(expect flask.png)" ]
+}
+
+@test "editing one of two shared cries leaves the other" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    cp mnt/cries/death.wav death.wav
+    cp mnt/cries/war.wav mnt/cries/pain.wav
+    cmp mnt/cries/war.wav mnt/cries/pain.wav
+    cmp death.wav mnt/cries/death.wav
+}
+
+@test "items and cries are removed on request, and not by rm" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    rm -rf mnt/items mnt/cries || true
+    cmp hero.bmc "$SAMPLES/bad-mood/hero.bmc"
+    holds mnt/items/1/name Épée
+    echo items/1 >mnt/.savemount/remove
+    echo cries/war.wav >mnt/.savemount/remove
+    holds mnt/items/1/name "Cursed apple"
+    [ "$(ls mnt/items)" = 1 ]
+    [ "$(echo mnt/cries/*)" = "mnt/cries/death.wav mnt/cries/pain.wav" ]
+}
+
+@test "bad edits are refused with the cause" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    convert -size 8x8 xc:red red.png
+    refused "palette=" cp red.png mnt/portrait.png
+    refused "not a WAV" cp red.png mnt/cries/gotcha.wav
+    refused "the next is 3" mkdir mnt/items/sword
+    refused "did you mean story.txt" put "Once" mnt/stroy.txt
+    refused "15 fit" put "Maël the Very Quick" mnt/short_name
+    cmp hero.bmc "$SAMPLES/bad-mood/hero.bmc"
+}
+
+@test "a cut character is refused in one line" {
+    head -c 300 "$SAMPLES/bad-mood/hero.bmc" >cut.bmc
+    run -1 savemount cut.bmc mnt
+    [[ ${#lines[@]} = 1 && $output = *"past the end of the file"* ]]
+}

@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# Solar Winds, as single files and as a game folder.
+
+load helpers
+
+@test "the outside game folder shows its expected values and pictures" {
+    take_outside solar-winds
+    savemount solar-winds mnt
+    for list in solar-winds/*.expected; do
+        expect "mnt/$(basename "$list" .expected)" "$list"
+    done
+    [ ! -e mnt/BH_OBJ.DAT ]
+}
+
+@test "outside files show the same alone, under lower-case names" {
+    need_outside_samples
+    cp "$SAVEMOUNT_SAMPLES/solar-winds/BH_MP2.DAT" bh_mp2.dat
+    for name in HSAV01.DAT BH_MW2P.DAT BH_CONV.DAT; do
+        cp "$SAVEMOUNT_SAMPLES/solar-winds/$name" "${name,,}"
+        savemount "${name,,}" mnt
+        expect mnt "$SAVEMOUNT_SAMPLES/solar-winds/$name.expected"
+        savemount -u mnt
+    done
+}
+
+@test "echo changes a field's bytes alone" {
+    take "$SAMPLES/solar-winds/HSAV01.DAT"
+    savemount HSAV01.DAT mnt
+    echo 300 >mnt/missiles/smart
+    echo north >mnt/ship/rotation
+    [ "$(changed_bytes "$SAMPLES/solar-winds/HSAV01.DAT" HSAV01.DAT)" = "13556 13557 15333" ]
+    holds mnt/ship/rotation 8
+    refused "above the limit, 3" put 4 mnt/ship/laser_level
+}
+
+@test "text is edited in place, and refused with how much fits" {
+    take "$SAMPLES/solar-winds"
+    savemount solar-winds mnt
+    sed -i 's/business/name/' mnt/BH_CONV.DAT/conversations/01/greetings/01.txt
+    grep -qF "State your name.    \$You again?" solar-winds/BH_CONV.DAT
+    refused "19 fit" put "Far hotter than it looks." mnt/HSAV01.DAT/scans/planets/00/description.txt
+    cmp solar-winds/HSAV01.DAT "$SAMPLES/solar-winds/HSAV01.DAT"
+}
+
+@test "a sprite edited with ImageMagick is the only picture that changes" {
+    take "$SAMPLES/solar-winds"
+    savemount solar-winds/BH_SHIP.DAT mnt
+    cp -r mnt before
+    convert mnt/01/000.png -flip flipped.png
+    cp flipped.png mnt/01/000.png
+    savemount -u mnt
+    savemount solar-winds/BH_SHIP.DAT mnt
+    [ "$(expect mnt/01/000.png)" = "$(expect flipped.png)" ]
+    [ "$(diff -rq before mnt)" = "Files before/01/000.png and mnt/01/000.png differ" ]
+}
+
+@test "a screen that the game could not load is refused" {
+    take "$SAMPLES/solar-winds"
+    savemount solar-winds/BH_TITLE.DAT mnt
+    convert -size 320x200 pattern:gray50 dithered.png
+    refused "at most 50000" cp dithered.png mnt/image.png
+    convert -size 320x240 xc:red tall.png
+    refused "must stay 320x200" cp tall.png mnt/image.png
+    cmp solar-winds/BH_TITLE.DAT "$SAMPLES/solar-winds/BH_TITLE.DAT"
+}
+
+@test "a new palette recolours the pictures at once" {
+    take "$SAMPLES/solar-winds"
+    savemount solar-winds mnt
+    corner() { convert mnt/BH_TITLE.DAT/image.png -crop 1x1+0+0 -depth 8 rgb:- | od -An -tu1 | xargs; }
+    [ "$(corner)" = "0 0 0" ]
+    sed -i 's/.*Index 0$/10 20 30/' mnt/BH_PAL.DAT/palette.gpl
+    [ "$(corner)" = "10 20 30" ]
+    [ "$(changed_bytes "$SAMPLES/solar-winds/BH_PAL.DAT" solar-winds/BH_PAL.DAT)" = "0 1 2" ]
+}
+
+@test "a cut screen shows its unpacked bytes, with a warning" {
+    printf '\7\377\3\11\377\100' >PAGE.DAT
+    savemount PAGE.DAT mnt
+    cmp mnt/unpacked.bin <(printf '\7\11\11\377\100')
+    grep -F "cut short" mnt/.savemount/status
+}
+
+@test "any file can be read and written as a run-length stream" {
+    printf '\377\5a' >stream
+    savemount -o format=solar-winds-rle stream mnt
+    holds mnt/unpacked.bin aaaaa
+    printf 'bbbb\377' >mnt/unpacked.bin
+    cmp stream <(printf '\377\4b\377\1\377')
+}

@@ -192,3 +192,44 @@ TEST_EACH(a_thousand_edits_change_nothing_else, 3)
     ck_assert_uint_lt(file.size, 8000);
     fixture_close(&trial.hero);
 }
+
+/* Pointers at random into a few bytes, so that they share and overlap in every way. */
+TEST(tangled_pointers_keep_their_contents)
+{
+    static const size_t pointers[] = {22, 26, 32, 36, 52, 86 + 56, 146 + 56};
+    struct trial trial = {.seed = 9};
+    struct buffer file = load_file(SAMPLES "bad-mood/hero.bmc");
+    static const char heap[] = "ab\0RIFF\4\0\0\0WAVEcdefg\0hij";
+    file.size = 206;
+    buffer_append(&file, span_of(heap, sizeof heap));
+    static const size_t cleared[] = {40, 48, 86 + 42, 146 + 42};
+    for (size_t i = 0; i < COUNT_OF(cleared); i++)
+        buffer_set_uint(&file, cleared[i], 4, ENDIAN_BIG, 0);
+
+    static const char *const paths[] = {"story.txt", "full_name", "sprites.bin",
+                                        "items/1/script.bin"};
+    int stored = 0;
+    for (int round = 0; round < EDITS; round++) {
+        for (size_t i = 0; i < COUNT_OF(pointers); i++)
+            buffer_set_uint(&file, pointers[i], 4, ENDIAN_BIG,
+                            206 + random_below(&trial.seed, sizeof heap));
+        assert_stored(&trial.hero, fixture_open_bytes(&trial.hero, "hero", buffer_span(&file)));
+        trial.model = model_of(&trial.hero);
+        size_t which = random_below(&trial.seed, COUNT_OF(paths));
+        bool removes = which >= 2 && random_below(&trial.seed, 2);
+        struct span content = span_of_string("new\n");
+        if (fixture_edit(&trial.hero, paths[which], removes ? ACTION_REMOVE : ACTION_WRITE,
+                         content) < 0) {
+            assert_contains(trial.hero.error.message, "starts inside a text");
+            continue;
+        }
+        model_drop(&trial.model, paths[which]);
+        if (!removes)
+            model_add(&trial.model, paths[which], content);
+        assert_matches_model(&trial, round);
+        stored++;
+    }
+    ck_assert_int_gt(stored, EDITS / 2);
+    buffer_free(&file);
+    fixture_close(&trial.hero);
+}

@@ -111,6 +111,8 @@ struct node {
  */
 struct node *node_add(struct node *folder, const struct node_type *type, const char *name_format,
                       ...) PRINTF_LIKE(3);
+/* The plain folder of that name in `folder`, added if need be. */
+struct node *node_subfolder(struct node *folder, struct span name);
 /* Sets where a node's bytes lie in its layer, and returns the node. */
 struct node *node_place(struct node *node, size_t offset, size_t size);
 /* Points a node at the whole of another layer, and returns the node. */

@@ -65,6 +65,14 @@ struct node *node_add(struct node *folder, const struct node_type *type, const c
     return child;
 }
 
+struct node *node_subfolder(struct node *folder, struct span name)
+{
+    for (size_t i = folder->child_count; i-- > 0;)
+        if (span_equal(span_of_string(folder->children[i]->name), name))
+            return folder->children[i];
+    return node_add(folder, NULL, "%.*s", (int)name.size, (const char *)name.data);
+}
+
 struct node *node_place(struct node *node, size_t offset, size_t size)
 {
     node->offset = offset;

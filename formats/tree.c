@@ -141,7 +141,7 @@ int node_walk(struct node *node, const char *path, node_visitor *visit, void *st
     int result = node_is_folder(node) ? node_list(node, error) : 0;
     if (result < 0)
         error_prefix(error, "%s", path);
-    else
+    else if (visit)
         result = visit(node, path, state, error);
 
     struct buffer below = {0};

@@ -15,7 +15,7 @@ int node_resolve(struct node *root, const char *path, struct node **node, struct
 /* The refusal of a name that `folder` lacks, with the nearest one that it has. */
 int node_refuse_name(const struct node *folder, const char *name, int code, struct error *error);
 
-/* Calls `visit` for `node` and all below it, a folder before its children, until one fails. */
+/* Lists every folder, and calls `visit`, if any, for `node` and all below it until one fails. */
 typedef int node_visitor(struct node *node, const char *path, void *state, struct error *error);
 int node_walk(struct node *node, const char *path, node_visitor *visit, void *state,
               struct error *error);

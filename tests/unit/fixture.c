@@ -149,16 +149,9 @@ struct image fixture_image(struct fixture *fixture, const char *path)
     return image;
 }
 
-static int visit_nothing(struct node *node, const char *path, void *state, struct error *error)
-{
-    (void)node, (void)path, (void)state, (void)error;
-    return 0;
-}
-
 const char *fixture_warnings(struct fixture *fixture)
 {
-    assert_stored(fixture,
-                  node_walk(fixture_find(fixture, ""), "", visit_nothing, NULL, &fixture->error));
+    assert_stored(fixture, node_walk(fixture_find(fixture, ""), "", NULL, NULL, &fixture->error));
     return buffer_string(&fixture->document->warnings);
 }
 

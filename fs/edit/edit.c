@@ -1,0 +1,234 @@
+#include "fs/edit/edit.h"
+
+#include "formats/checksum.h"
+#include "fs/store/backup.h"
+#include "fs/store/path.h"
+#include "fs/store/source.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool in_same_folder(const char *a, const char *b)
+{
+    size_t length = (size_t)(path_name(a) - a);
+    return length == (size_t)(path_name(b) - b) && strncmp(a, b, length) == 0;
+}
+
+/* Others hold nodes too, and must hear when the format's tree has been dropped. */
+static void announce(struct source *source)
+{
+    if (source->trees_seen != source->document->trees_forgotten)
+        store_note_change(source->store, source);
+    source->trees_seen = source->document->trees_forgotten;
+}
+
+int edit_join(struct edit *edit, struct source *source, struct error *error)
+{
+    bool is_locked = false;
+    for (const struct source *joined = edit->sources; joined; joined = joined->next_in_edit) {
+        if (joined == source)
+            return 0;
+        is_locked = is_locked || in_same_folder(joined->path, source->path);
+    }
+    int lock = is_locked ? -1 : folder_lock(source->path, error);
+    int result = lock < 0 && !is_locked ? lock : source_refresh(source, error);
+    if (result == -ENOENT || result == -EBADMSG || result == -ENODATA || result == -EFBIG ||
+        result == -ERANGE || result == -EISDIR) {
+        error_prefix(error, "no edits until %s is a valid file again", source_name(source));
+        result = -EBUSY;
+    }
+    if (result < 0) {
+        if (lock >= 0)
+            close(lock);
+        return result;
+    }
+    source->lock = lock;
+    source->trees_seen = source->document->trees_forgotten;
+    source->next_in_edit = edit->sources;
+    edit->sources = source;
+    return 0;
+}
+
+int edit_join_path(struct edit *edit, const char *path, struct source **source, struct error *error)
+{
+    struct node *node;
+    int result = store_root(edit->store, &node, error);
+    *source = NULL;
+    for (struct span rest = span_of_string(path); result == 0 && !store_source_of(node);) {
+        char name[NAME_MAX + 1] = "";
+        struct span part = span_split(&rest, '/');
+        if (part.size <= NAME_MAX)
+            memcpy(name, part.data, part.size);
+        if (rest.size == 0 || node_resolve(node, name, &node, error) < 0)
+            return 0;
+    }
+    if (result < 0)
+        return result;
+    *source = store_source_of(node);
+    return edit_join(edit, *source, error);
+}
+
+static int act_in(struct edit *edit, const char *folder_path, const char *path, enum action action,
+                  struct span content, struct error *error)
+{
+    struct source *source;
+    struct node *folder;
+    int result = edit_join_path(edit, path, &source, error);
+    if (result < 0)
+        return result;
+    result = store_resolve(edit->store, folder_path, &folder, error);
+    if (result == -ENOENT) /* for a suggestion of the whole path */
+        store_resolve(edit->store, path, &folder, error);
+    if (result == 0)
+        result = node_edit(folder, path_name(path), action, content, error);
+    if (source)
+        announce(source);
+    return result;
+}
+
+int edit_apply(struct edit *edit, const char *path, enum action action, struct span content,
+               struct error *error)
+{
+    size_t length = strlen(path);
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    char *trimmed = strndup(path, length), *folder = trimmed ? path_folder(trimmed) : NULL;
+    int result =
+        folder ? act_in(edit, folder, trimmed, action, content, error) : error_no_memory(error);
+    free(trimmed);
+    free(folder);
+    return result;
+}
+
+int edit_write(struct edit *edit, const char *path, struct span content, struct error *error)
+{
+    int result = edit_apply(edit, path, ACTION_WRITE, content, error);
+    char *folder = result == -ENOENT ? path_folder(path) : NULL;
+    if (folder && edit_apply(edit, folder, ACTION_MAKE_FOLDER, content, &(struct error){""}) == 0)
+        result = edit_apply(edit, path, ACTION_WRITE, content, error);
+    free(folder);
+    return result;
+}
+
+int edit_revert(struct source *source, const struct patch *journal, bool with_checksums,
+                struct error *error)
+{
+    int result = document_revert(source->document, journal, with_checksums, error);
+    announce(source);
+    return result;
+}
+
+int edit_mend(struct edit *edit, const struct patch *mark, struct error *error)
+{
+    int result = 0;
+    for (struct source *source = edit->sources; source && result == 0;
+         source = source->next_in_edit) {
+        result = checksums_mend(source->document, mark, error);
+        announce(source);
+    }
+    return result;
+}
+
+static int back_up(struct source *source, struct error *error)
+{
+    int result = source_check_writable(source, error);
+    if (result < 0 || source->store->options.no_backup)
+        return result;
+    return backup_make(source->path, &source->version,
+                       source->has_been_edited ? BACKUP_IF_FOREIGN : BACKUP_IF_FOREIGN_OR_OLD,
+                       error);
+}
+
+static int stage(struct source *source, struct error *error)
+{
+    int result = replacement_begin(&source->replacement, source->path, error);
+    return result < 0
+               ? result
+               : replacement_fill(&source->replacement, document_bytes(source->document), error);
+}
+
+/* The game may have saved while the new file was being written. */
+static int publish(struct source *source, struct error *error)
+{
+    int result = disk_expect(source->path, &source->version, error);
+    if (result == 0)
+        result = replacement_publish(&source->replacement, error);
+    if (result < 0)
+        return result;
+    source->version = source->replacement.status;
+    source->is_uncertain = !source->replacement.is_dated;
+    source->has_been_edited = true;
+    /* Without a backup of what it replaced, this version is the only record, so it is not noted. */
+    if (!source->store->options.no_backup)
+        backup_note_own(source->path, &source->version);
+    return 0;
+}
+
+static int sync_folder(struct source *source, struct error *error)
+{
+    if (folder_sync(source->path, error) == 0)
+        return 0;
+    error_prefix(error, "the edit is in the file, but might not survive a power cut");
+    return -EIO;
+}
+
+static int for_each_changed(struct edit *edit, int (*step)(struct source *, struct error *),
+                            struct error *error)
+{
+    for (struct source *source = edit->sources; source; source = source->next_in_edit) {
+        int result = source->document->journal ? step(source, error) : 0;
+        if (result < 0) {
+            error_prefix(error, "%s", source_name(source));
+            return result;
+        }
+    }
+    return 0;
+}
+
+/* Several files cannot be renamed as one, so if a later one fails the earlier ones are put back. */
+static void unpublish(struct source *source, struct error *error)
+{
+    struct error why;
+    replacement_end(&source->replacement);
+    document_rollback(source->document, NULL);
+    if (stage(source, &why) == 0 && publish(source, &why) == 0 && sync_folder(source, &why) == 0)
+        return;
+    source->is_uncertain = true;
+    error_print(error, "%s; and %s, changed already, could not be put back: %s", error->message,
+                source_name(source), why.message);
+}
+
+int edit_commit(struct edit *edit, struct error *error)
+{
+    int result = for_each_changed(edit, back_up, error);
+    if (result == 0)
+        result = for_each_changed(edit, stage, error);
+    if (result == 0)
+        result = for_each_changed(edit, publish, error);
+    if (result == 0) {
+        edit->is_on_disk = true;
+        return for_each_changed(edit, sync_folder, error);
+    }
+    for (struct source *source = edit->sources; source; source = source->next_in_edit)
+        if (source->replacement.renamed)
+            unpublish(source, error);
+    return result;
+}
+
+void edit_end(struct edit *edit)
+{
+    for (struct source *source = edit->sources; source; source = source->next_in_edit) {
+        if (edit->is_on_disk)
+            journal_free(document_take_journal(source->document, NULL));
+        else
+            document_rollback(source->document, NULL);
+        announce(source);
+        replacement_end(&source->replacement);
+    }
+    for (struct source *source = edit->sources; source; source = source->next_in_edit)
+        if (source->lock >= 0)
+            close(source->lock);
+    edit->sources = NULL;
+}

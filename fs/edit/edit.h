@@ -1,0 +1,40 @@
+/*
+ * The one road to disk, for the mount and the commands alike:
+ *
+ *     lock, catch up with the disk, put, repack, mend checksums, back up, replace the file
+ *
+ * An edit starts as {store}. It may change any number of files, and is committed whole or not at
+ * all. Always finish with edit_end.
+ */
+#pragma once
+
+#include "formats/tree.h"
+#include "fs/store/store.h"
+
+struct edit {
+    struct store *store;
+    struct source *sources;
+    bool is_on_disk; /* true even if the commit then failed to sync */
+};
+
+/* Locks a source until the edit ends, and makes sure that it holds the bytes now on disk. */
+int edit_join(struct edit *edit, struct source *source, struct error *error);
+/* Joins the source that `path` lies in. `*source` is NULL if it lies in none. */
+int edit_join_path(struct edit *edit, const char *path, struct source **source,
+                   struct error *error);
+
+/* Acts on a path in memory. A refusal changes nothing, and leaves the path out of its message. */
+int edit_apply(struct edit *edit, const char *path, enum action action, struct span content,
+               struct error *error);
+/* Writes a file, first making its folder if that is one that the tree can add. */
+int edit_write(struct edit *edit, const char *path, struct span content, struct error *error);
+/* Takes back the changes in `journal`, in memory. The source must have been joined. */
+int edit_revert(struct source *source, const struct patch *journal, bool with_checksums,
+                struct error *error);
+
+/* Mends the checksums over what has changed since each journal was at `mark` (NULL: over all). */
+int edit_mend(struct edit *edit, const struct patch *mark, struct error *error);
+/* Puts the changed files on disk, as they are. */
+int edit_commit(struct edit *edit, struct error *error);
+/* Takes back what did not reach the disk, and unlocks. */
+void edit_end(struct edit *edit);

@@ -1,0 +1,26 @@
+/* The edits of one mount, each committed by itself, and how to take them back. */
+#pragma once
+
+#include "fs/edit/edit.h"
+
+/* Starts as {store}. It keeps only the bytes that each edit replaced. */
+struct history {
+    struct store *store;
+    struct record *newest;
+    unsigned long last_ticket;
+};
+
+/*
+ * Makes and commits one edit. `*ticket` is 0, or names an earlier edit that this one takes the
+ * place of, so that a value which arrives in pieces is one edit. It then names this one.
+ */
+int history_edit(struct history *history, const char *path, enum action action, struct span content,
+                 unsigned long *ticket, struct error *error);
+/* Takes back the edit that `*ticket` names, if any, and clears the ticket. */
+int history_retract(struct history *history, unsigned long *ticket, struct error *error);
+/* Takes back the last `count` edits, byte for byte, in one commit. */
+int history_undo(struct history *history, uint64_t count, struct error *error);
+
+/* Appends a "path: old -> new" line for each edit, oldest first. */
+void history_list(const struct history *history, struct buffer *lines);
+void history_free(struct history *history);

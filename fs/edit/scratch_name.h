@@ -1,0 +1,9 @@
+/* Telling an editor's working files from a mistyped name. */
+#pragma once
+
+#include "formats/format.h"
+
+/* `exclusive` says that the file is being created with O_EXCL, as temporary files are. */
+bool is_scratch_name(struct node *folder, const char *name, bool exclusive);
+/* For "NAME.part", which will become NAME, the length of NAME; otherwise 0. */
+size_t partial_name_length(struct node *folder, const char *name);

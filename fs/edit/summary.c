@@ -1,0 +1,49 @@
+#include "fs/edit/summary.h"
+
+#include "formats/common/png_file.h"
+#include "formats/common/text.h"
+#include "formats/tree.h"
+
+#include <string.h>
+
+/* Of the pixels, not the file: only they are promised to stay the same between releases. */
+static int summarise_picture(struct span png, struct buffer *line, struct error *error)
+{
+    struct image image;
+    int result = png_file_read(png, NULL, &image, error);
+    if (result == 0) {
+        size_t count = (size_t)image.width * image.height;
+        for (size_t pixel = 0; pixel < count; pixel++)
+            if (image_is_clear(&image, pixel))
+                memset(image.rgba[pixel], 0, sizeof image.rgba[pixel]);
+        buffer_printf(line, "picture %ux%u crc %08x", image.width, image.height,
+                      span_crc32(0, span_of(image.rgba, count * sizeof *image.rgba)));
+        if (image.origin.known)
+            buffer_printf(line, " origin %d,%d", image.origin.x, image.origin.y);
+    }
+    image_free(&image);
+    return result;
+}
+
+int summary_of_content(enum content kind, struct span content, struct buffer *line,
+                       struct error *error)
+{
+    int result = 0;
+    if (kind == CONTENT_PICTURE)
+        result = summarise_picture(content, line, error);
+    else if (kind == CONTENT_TEXT)
+        text_escape(span_slice(content, 0, content.size - 1), line);
+    else
+        buffer_printf(line, "data %zu crc %08x", content.size, span_crc32(0, content));
+    return result < 0 ? result : buffer_status(line, error);
+}
+
+int summary_of_file(const struct node *file, struct buffer *line, struct error *error)
+{
+    struct buffer content = {0};
+    int result = node_read(file, &content, error);
+    if (result == 0)
+        result = summary_of_content(file->type->content, buffer_span(&content), line, error);
+    buffer_free(&content);
+    return result;
+}

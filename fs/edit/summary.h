@@ -1,0 +1,9 @@
+/* A file's value on one harmless line, as dump, diff and .savemount/changes show it. */
+#pragma once
+
+#include "formats/format.h"
+
+/* Appends text with its newlines escaped, or a digest of a picture's pixels or of binary data. */
+int summary_of_content(enum content kind, struct span content, struct buffer *line,
+                       struct error *error);
+int summary_of_file(const struct node *file, struct buffer *line, struct error *error);

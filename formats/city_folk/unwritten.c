@@ -1,4 +1,0 @@
-/* Not written yet: these only reserve their names in the registry. */
-#include "formats/format.h"
-
-const struct format city_folk_format = {.name = "city-folk"};

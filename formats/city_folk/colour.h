@@ -28,5 +28,9 @@ static inline uint16_t cf_colour_narrow(struct cf_rgb rgb)
 /* An entry of one of the game's palettes, from 0, as near as is known without the disc. */
 uint16_t cf_colour_estimate(unsigned palette, unsigned entry);
 
-/* Recolours pixels so that they have CF_PAINT_COUNT colours at most. */
-int cf_colours_reduce(uint16_t *pixels, size_t count, struct error *error);
+/*
+ * Recolours `pixels`, which are the `originals` narrowed, so that they have CF_PAINT_COUNT colours
+ * at most.
+ */
+int cf_colours_reduce(uint16_t *pixels, const struct cf_rgb *originals, size_t count,
+                      struct error *error);

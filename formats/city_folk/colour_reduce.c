@@ -6,7 +6,7 @@
 enum { AXES = 3, MOST_ROUNDS = 5 };
 
 /* Above 1, small areas of strong colour survive at the cost of a few steps of brightness. */
-#define CHROMA_WEIGHT 1.3F
+#define CHROMA_WEIGHT 2.0F
 
 /* One of the picture's colours, placed where distance is roughly how different two look. */
 struct shade {
@@ -133,8 +133,16 @@ static bool regroup(struct reduction *reduction)
     return moved;
 }
 
-/* Gives each pixel its group's mean, taken in RGB565 so that a colour on its own stays exact. */
-static void recolour(const struct reduction *reduction, uint16_t *pixels, size_t count)
+/* The mean of `count` 8-bit values, as the nearest of the steps from 0 to `last`. */
+static unsigned nearest_step(unsigned sum, unsigned count, unsigned last)
+{
+    return (sum * last + count * UINT8_MAX / 2) / (count * UINT8_MAX);
+}
+
+/* Gives each pixel its group's mean. Narrowing drops more red and blue than green, so a mean of
+ * narrowed colours would turn shadows green. */
+static void recolour(const struct reduction *reduction, uint16_t *pixels,
+                     const struct cf_rgb *originals, size_t count)
 {
     struct {
         unsigned red, green, blue, count;
@@ -142,23 +150,25 @@ static void recolour(const struct reduction *reduction, uint16_t *pixels, size_t
     uint16_t means[CF_PAINT_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         uint8_t group = reduction->shades[reduction->shade_of[pixels[i]] - 1].group;
-        sums[group].red += pixels[i] >> 11;
-        sums[group].green += pixels[i] >> 5 & 0x3F;
-        sums[group].blue += pixels[i] & 0x1F;
+        sums[group].red += originals[i].red;
+        sums[group].green += originals[i].green;
+        sums[group].blue += originals[i].blue;
         sums[group].count++;
         pixels[i] = group;
     }
     for (size_t i = 0; i < CF_PAINT_COUNT; i++) {
-        unsigned all = sums[i].count, half = all / 2;
+        unsigned all = sums[i].count;
         if (all)
-            means[i] = (uint16_t)((sums[i].red + half) / all << 11 |
-                                  (sums[i].green + half) / all << 5 | (sums[i].blue + half) / all);
+            means[i] = (uint16_t)(nearest_step(sums[i].red, all, 0x1F) << 11 |
+                                  nearest_step(sums[i].green, all, 0x3F) << 5 |
+                                  nearest_step(sums[i].blue, all, 0x1F));
     }
     for (size_t i = 0; i < count; i++)
         pixels[i] = means[pixels[i]];
 }
 
-int cf_colours_reduce(uint16_t *pixels, size_t count, struct error *error)
+int cf_colours_reduce(uint16_t *pixels, const struct cf_rgb *originals, size_t count,
+                      struct error *error)
 {
     struct reduction *reduction = calloc(1, sizeof *reduction + count * sizeof(struct shade));
     if (!reduction)
@@ -173,7 +183,7 @@ int cf_colours_reduce(uint16_t *pixels, size_t count, struct error *error)
             split_widest(reduction, (uint8_t)added);
         for (int round = 0; round < MOST_ROUNDS && regroup(reduction);)
             round++;
-        recolour(reduction, pixels, count);
+        recolour(reduction, pixels, originals, count);
     }
     free(reduction);
     return 0;

@@ -10,6 +10,7 @@ enum { NO_ENTRY = CF_COLOUR_COUNT };
 /* The picture that is wanted, and for each pixel the entry that it would like to keep. */
 struct wish {
     size_t count;
+    struct cf_rgb originals[CF_MOST_PIXELS];
     uint16_t colours[CF_MOST_PIXELS];
     uint8_t entries[CF_MOST_PIXELS];
 };
@@ -76,7 +77,8 @@ static void make_wish(struct wish *wish, const struct image *image,
     for (size_t y = 0, i = 0; y < view.side; y++) {
         for (size_t x = 0; x < view.side; x++, i++) {
             uint8_t index = shared ? image->indices[cf_view_pixel(&view, x, y)] : NO_ENTRY;
-            wish->colours[i] = cf_colour_narrow(cf_view_average(&view, x, y));
+            wish->originals[i] = cf_view_average(&view, x, y);
+            wish->colours[i] = cf_colour_narrow(wish->originals[i]);
             wish->entries[i] = index < NO_ENTRY && shared >> index & 1 ? index
                                : is_edited                             ? drawing->entries[i]
                                                                        : NO_ENTRY;
@@ -147,7 +149,7 @@ static int paint(struct cf_drawing *drawing, const struct image *image, bool is_
         return 0;
     /* With no entry held for a twin colour, any 15 colours fit. */
     memset(wish.entries, NO_ENTRY, sizeof wish.entries);
-    int result = cf_colours_reduce(wish.colours, wish.count, error);
+    int result = cf_colours_reduce(wish.colours, wish.originals, wish.count, error);
     if (result == 0)
         grant_wish(&wish, drawing);
     return result;

@@ -131,8 +131,9 @@ static void put_villagers(struct buffer *file)
 static void put_grass(struct buffer *file)
 {
     for (size_t i = 0; i < 80 * 80; i++) {
-        double x = (double)(i / 256 % 5 * 16 + i / 32 % 2 * 8 + i % 8);
-        double y = (double)(i / 256 / 5 * 16 + i / 64 % 4 * 4 + i / 8 % 4);
+        size_t column = i / 256 % 5 * 16 + i / 32 % 2 * 8 + i % 8;
+        size_t row = i / 256 / 5 * 16 + i / 64 % 4 * 4 + i / 8 % 4;
+        double x = (double)column, y = (double)row;
         double away = fmin(fabs(x - 40 - 14 * sin(y / 11)), fabs(y - 30) + 1);
         put_number(file, 0x6BCB6 + i, 1, (size_t)fmin(255, away * 60));
     }

@@ -47,20 +47,12 @@ int field_store(const struct node *file, struct span bytes, struct error *error)
     return 0;
 }
 
-static struct node *subfolder(struct node *folder, struct span name)
-{
-    for (size_t i = folder->child_count; i-- > 0;)
-        if (span_equal(span_of_string(folder->children[i]->name), name))
-            return folder->children[i];
-    return node_add(folder, NULL, "%.*s", (int)name.size, (const char *)name.data);
-}
-
 struct node *field_add(struct node *folder, const struct field *field)
 {
     size_t offset = folder->offset + field->offset;
     const char *name = field->name;
     for (const char *slash; (slash = strchr(name, '/')); name = slash + 1)
-        folder = subfolder(folder, span_of(name, (size_t)(slash - name)));
+        folder = node_subfolder(folder, span_of(name, (size_t)(slash - name)));
     struct node *file = node_add(folder, &field_type, "%s", name);
     file->spec = field;
     file->read_only = field->read_only;

@@ -64,7 +64,8 @@ static int check_list(const char *tree, FILE *list)
         char path[4096], *equals = strstr(line, " = ");
         if (!equals)
             errx(2, "not a \"path = value\" line: %s", line);
-        line[strcspn(line, "\n")] = *equals = '\0';
+        line[strcspn(line, "\n")] = '\0';
+        *equals = '\0';
         snprintf(path, sizeof path, "%s/%s", tree, line);
         char *value = value_of(path, equals + 3);
         if (strcmp(value, equals + 3) != 0 && ++wrong <= 20)

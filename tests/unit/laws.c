@@ -1,0 +1,344 @@
+#include "tests/unit/laws.h"
+
+#include "formats/checksum.h"
+#include "formats/common/text.h"
+#include "tests/unit/variation.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define require_of(document, path, condition, format, ...) \
+    require(condition, "%s: %s: " format, (document)->name, (path), __VA_ARGS__)
+#define require_law(document, path, condition, law) require_of(document, path, condition, "%s", law)
+
+/* ---- Couplings ---- */
+
+/* An edit to a leader may reach beyond its own bytes. The manual names each of these. */
+static const struct coupling {
+    const char *format, *leader;
+    const char *follower; /* NULL if no writable file shows those other bytes */
+    bool same_record;     /* D.png and the files in D/ */
+} couplings[] = {
+    {"city-folk", "town/name", "@(*/town|*.pat)"},
+    {"city-folk", "players/?/name", "@(*/creator|*.pat)"},
+    {"city-folk", "*/palette", "*.png", true},
+    {"city-folk", "*/pro", "*.png", true},
+    {"city-folk", "*.png", "*", true},
+    {"city-folk", "*.pat"},
+    {"city-folk", "players/?/points"},
+    {"city-folk", "players/?/pockets"},
+    {"city-folk", "villagers/*/name"},
+    {"doom-wad", "lumps/PLAYPAL*.lmp", "*.png"},
+};
+
+static size_t record_length(const char *path)
+{
+    return (size_t)(strrchr(path, text_has_extension(path, ".png") ? '.' : '/') - path);
+}
+
+static bool leads(const struct coupling *coupling, const struct document *document,
+                  const char *path)
+{
+    return strcmp(coupling->format, document->format->name) == 0 &&
+           fnmatch(coupling->leader, path, FNM_CASEFOLD) == 0;
+}
+
+static bool follows(const struct coupling *coupling, const char *leader, const char *path)
+{
+    if (!coupling->follower)
+        return false;
+    size_t length = coupling->same_record ? record_length(leader) : 0;
+    return strncmp(leader, path, length) == 0 && (!length || record_length(path) == length) &&
+           fnmatch(coupling->follower, path, FNM_EXTMATCH) == 0;
+}
+
+/* NULL if the file leads none. */
+static const struct coupling *coupling_of(const struct document *document, const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(couplings); i++)
+        if (leads(&couplings[i], document, path))
+            return &couplings[i];
+    return NULL;
+}
+
+/* ---- Surveys ---- */
+
+struct node *laws_find(struct document *document, const char *path)
+{
+    struct node *node;
+    struct error error;
+    require_of(document, path, document_root(document, &node, &error) == 0, "%s", error.message);
+    return node_resolve(node, path, &node, &error) == 0 ? node : NULL;
+}
+
+static struct buffer read_file(const struct node *file, const char *path)
+{
+    const struct document *document = file->layer->document;
+    struct buffer content = {0};
+    struct error error;
+    require_of(document, path, node_read(file, &content, &error) == 0, "%s", error.message);
+    require_law(document, path,
+                file->type->content != CONTENT_TEXT ||
+                    span_u8(buffer_span(&content), content.size - 1) == '\n',
+                "the text lacks its newline");
+    return content;
+}
+
+static void look_at(const struct node *file, struct view *view)
+{
+    struct buffer content = read_file(file, view->path);
+    view->fingerprint = node_fingerprint(file);
+    view->content = span_crc32(0, buffer_span(&content));
+    view->value = variation_value(file->type->content, buffer_span(&content));
+    view->writable = node_is_writable(file);
+    buffer_free(&content);
+}
+
+struct surveyor {
+    struct buffer views;
+    size_t room;
+};
+
+static int add_view(struct node *node, const char *path, void *state, struct error *error)
+{
+    struct surveyor *surveyor = state;
+    for (size_t i = 1; i < node->child_count; i++)
+        require_of(node->layer->document, path,
+                   strcmp(node->children[i - 1]->name, node->children[i]->name) != 0,
+                   "it lists %s twice", node->children[i]->name);
+    if (node_is_folder(node))
+        return 0;
+    if (surveyor->room-- == 0)
+        return error_set(error, ECANCELED, "that is enough");
+    struct view view = {strdup(path)};
+    look_at(node, &view);
+    buffer_append(&surveyor->views, span_of(&view, sizeof view));
+    return 0;
+}
+
+static int compare_views(const void *a, const void *b)
+{
+    return strcmp(((const struct view *)a)->path, ((const struct view *)b)->path);
+}
+
+struct survey survey_take(struct document *document, const char *path, size_t most)
+{
+    struct surveyor surveyor = {.room = most};
+    struct error error;
+    struct node *top = laws_find(document, path);
+    int result = top ? node_walk(top, path, add_view, &surveyor, &error) : 0;
+    require_of(document, path, result == 0 || result == -ECANCELED || result == -EFBIG, "%s",
+               error.message);
+    struct survey survey = {(void *)surveyor.views.data, surveyor.views.size / sizeof(struct view)};
+    if (survey.count)
+        qsort(survey.views, survey.count, sizeof *survey.views, compare_views);
+    return survey;
+}
+
+void survey_free(struct survey *survey)
+{
+    for (size_t i = 0; i < survey->count; i++)
+        free(survey->views[i].path);
+    free(survey->views);
+    *survey = (struct survey){0};
+}
+
+static struct view *find_view(const struct survey *survey, const char *path)
+{
+    return survey->count ? bsearch(&(struct view){(char *)path}, survey->views, survey->count,
+                                   sizeof *survey->views, compare_views)
+                         : NULL;
+}
+
+void survey_follow(struct survey *survey, struct document *document, const char *edited)
+{
+    const struct coupling *coupling = coupling_of(document, edited);
+    look_at(laws_find(document, edited), find_view(survey, edited));
+    for (size_t i = 0; coupling && i < survey->count; i++)
+        if (follows(coupling, edited, survey->views[i].path))
+            look_at(laws_find(document, survey->views[i].path), &survey->views[i]);
+}
+
+void laws_compare_fingerprints(const struct document *document, const struct survey *before,
+                               const struct survey *after)
+{
+    for (size_t i = 0; i < before->count; i++) {
+        const struct view *old = &before->views[i], *new = find_view(after, old->path);
+        require_law(document, old->path,
+                    !new || new->content == old->content || new->fingerprint != old->fingerprint,
+                    "it shows something else under the same fingerprint");
+    }
+}
+
+void laws_compare(const struct document *document, const struct survey *before,
+                  const struct survey *after, const char *edited)
+{
+    const struct coupling *coupling = edited ? coupling_of(document, edited) : NULL;
+    laws_compare_fingerprints(document, before, after);
+    for (size_t i = 0; i < before->count; i++) {
+        const struct view *old = &before->views[i], *new = find_view(after, old->path);
+        if (!old->writable || (edited && strcmp(old->path, edited) == 0) ||
+            (coupling && follows(coupling, edited, old->path)))
+            continue;
+        require_of(document, old->path, new &&new->value == old->value,
+                   "laws 3 and 5: it %s with an edit to %s", new ? "changed" : "vanished",
+                   edited ? edited : "another file");
+    }
+}
+
+/* ---- Edits ---- */
+
+/* Where a file's bytes lay before an edit. The journal tells what changed, but not in a layer. */
+struct place {
+    bool is_unpacked;
+    size_t offset, size, layer_size;
+    uint32_t surroundings;
+};
+
+static struct place place_of(const struct node *file)
+{
+    struct span layer = layer_bytes(file->layer);
+    struct place place = {file->layer->parent, file->offset, file->size, layer.size};
+    if (place.is_unpacked)
+        place.surroundings = span_crc32(span_crc32(0, span_slice(layer, 0, file->offset)),
+                                        span_from(layer, file->offset + file->size));
+    return place;
+}
+
+/* Law 3, byte for byte. An edit that moves or resizes a file changes offsets that we cannot tell.
+ */
+static void check_place(struct document *document, const char *path, struct place old,
+                        const struct patch *mark)
+{
+    const struct node *file = laws_find(document, path);
+    if (!file || coupling_of(document, path))
+        return;
+    struct place new = place_of(file);
+    if (new.offset != old.offset || new.size != old.size || new.layer_size != old.layer_size)
+        return;
+    bool kept = new.surroundings == old.surroundings;
+    for (const struct patch *patch = document->journal; patch != mark && !old.is_unpacked;
+         patch = patch->earlier)
+        kept &= patch->mends_checksum || (patch->offset >= old.offset &&
+                                          patch->offset + patch->new_size <= old.offset + old.size);
+    require_law(document, path, kept, "law 3: bytes outside its own have changed");
+}
+
+static int edit(struct document *document, const char *path, enum action action,
+                struct span content, struct error *error)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char *folder_path = strndup(path, (size_t)(name - path));
+    struct node *folder = laws_find(document, folder_path);
+    free(folder_path);
+    if (!folder)
+        return error_set(error, ENOENT, "no such folder");
+    const struct patch *mark = document->journal;
+    int result = node_edit(folder, name, action, content, error);
+    if (result == 0 && (result = checksums_mend(document, mark, error)) < 0)
+        document_rollback(document, mark);
+    return result;
+}
+
+/* A tool may write in pieces, and the mount asks about each. */
+static int check_starts(const struct node *file, struct span content, struct error *error)
+{
+    const size_t sizes[] = {1, content.size / 2, content.size - 1, content.size};
+    int result = 0;
+    for (size_t i = 0; i < COUNT_OF(sizes) && result == 0; i++)
+        result = node_check(file, span_slice(content, 0, sizes[i]), error);
+    return result;
+}
+
+bool laws_edit(struct document *document, const char *path, enum action action, struct span content)
+{
+    const struct patch *mark = document->journal;
+    const struct node *node = laws_find(document, path);
+    bool overwrites = action == ACTION_WRITE && node && !node_is_folder(node);
+    struct error error = {""}, objection = {""};
+    struct place place = overwrites ? place_of(node) : (struct place){0};
+    bool objected = overwrites && check_starts(node, content, &objection) < 0;
+
+    int result = edit(document, path, action, content, &error);
+    if (result < 0) {
+        require_law(document, path, document->journal == mark, "law 4: a refusal changed it");
+        require_law(document, path, error.message[0] && result != -EINVAL,
+                    "law 4: a refusal has no reason, or one that mv would misreport");
+        return false;
+    }
+    require_of(document, path, !objected, "a start of what it accepts is refused: %s",
+               objection.message);
+    if (overwrites && document->journal != mark)
+        check_place(document, path, place, mark);
+    return true;
+}
+
+void laws_write_back(struct document *document, const char *path)
+{
+    const struct patch *mark = document->journal;
+    const struct node *file = laws_find(document, path);
+    struct buffer present = read_file(file, path), respelled = {0};
+    variation_respell(node_is_writable(file) ? file->type->content : CONTENT_BINARY,
+                      buffer_span(&present), &respelled);
+    bool accepted = laws_edit(document, path, ACTION_WRITE, buffer_span(&present)) &&
+                    laws_edit(document, path, ACTION_WRITE, buffer_span(&respelled));
+    require_law(document, path, accepted, "law 1: writing it back is refused");
+    require_law(document, path, document->journal == mark, "law 1: writing it back changed it");
+    buffer_free(&present);
+    buffer_free(&respelled);
+}
+
+/* Bytes may turn out to be a picture, say, and then be shown under another name. */
+static void check_reads_back(struct document *document, const char *path, struct span written)
+{
+    const struct node *file = laws_find(document, path);
+    if (!file) {
+        require_law(document, path, strchr(path, '.') && !text_has_extension(path, ".png"),
+                    "law 2: it vanished when it was written");
+        return;
+    }
+    struct buffer shown = read_file(file, path);
+    enum content kind = file->type->content;
+    require_of(document, path,
+               variation_value(kind, buffer_span(&shown)) == variation_value(kind, written),
+               "law 2: \"%.*s\" reads back as \"%.*s\"", SPAN_QUOTE(written),
+               SPAN_QUOTE(buffer_span(&shown)));
+    buffer_free(&shown);
+}
+
+bool laws_write(struct document *document, const char *path, struct span content)
+{
+    const struct patch *mark = document->journal;
+    if (!laws_edit(document, path, ACTION_WRITE, content))
+        return false;
+    const struct node *file = laws_find(document, path);
+    if (!file)
+        return true;
+    struct buffer canonical = read_file(file, path);
+    document_rollback(document, mark);
+    require_law(document, path, laws_edit(document, path, ACTION_WRITE, buffer_span(&canonical)),
+                "law 2: the form in which a value reads back is refused");
+    check_reads_back(document, path, buffer_span(&canonical));
+    buffer_free(&canonical);
+    return true;
+}
+
+bool laws_vary(struct document *document, const char *path, size_t *number, bool verbatim)
+{
+    const struct patch *mark = document->journal;
+    struct buffer present = read_file(laws_find(document, path), path), variation = {0};
+    while (
+        document->journal == mark &&
+        variation_make(laws_find(document, path), buffer_span(&present), (*number)++, &variation)) {
+        if (!verbatim)
+            laws_write(document, path, buffer_span(&variation));
+        else if (laws_edit(document, path, ACTION_WRITE, buffer_span(&variation)))
+            check_reads_back(document, path, buffer_span(&variation));
+        variation.size = 0;
+    }
+    buffer_free(&present);
+    buffer_free(&variation);
+    return document->journal != mark;
+}

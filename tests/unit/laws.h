@@ -1,0 +1,58 @@
+/*
+ * The laws that every file of every format keeps. test_laws.c holds the samples to them, and the
+ * fuzzers everything else. A broken law ends the program.
+ *
+ * 1. Writing back what was read changes nothing.
+ * 2. What was written is read back, also after a fresh mount.
+ * 3. An edit changes only its own bytes, and what depends on them.
+ * 4. A refused edit changes nothing, and says why.
+ * 5. No two writable files show the same bits, the couplings in laws.c aside.
+ *
+ * And, for the mount's cache: a file that shows something else has another fingerprint.
+ */
+#pragma once
+
+#include "formats/tree.h"
+#include "tests/unit/shelf.h"
+
+/* What one file showed. */
+struct view {
+    char *path;
+    uint32_t fingerprint;
+    uint32_t content, value; /* CRCs: of its bytes, and of what they mean */
+    bool writable;
+};
+
+/* Sorted by path. */
+struct survey {
+    struct view *views;
+    size_t count;
+};
+
+/* Reads the first `most` files at or below `path`. */
+struct survey survey_take(struct document *document, const char *path, size_t most);
+void survey_free(struct survey *survey);
+/* Brings the survey up to date with an edit: with that file, and those that may follow it. */
+void survey_follow(struct survey *survey, struct document *document, const char *edited);
+
+/* NULL if there is none. */
+struct node *laws_find(struct document *document, const char *path);
+
+/* Law 1. */
+void laws_write_back(struct document *document, const char *path);
+/* Makes an edit as the mount would, under laws 3 and 4, and gives whether it was accepted. */
+bool laws_edit(struct document *document, const char *path, enum action action,
+               struct span content);
+/* The same for a write of any bytes at all. Under law 2, what they read back as is that value. */
+bool laws_write(struct document *document, const char *path, struct span content);
+/*
+ * Writes variations, from `*number` on, until one changes the file, or gives false. With
+ * `verbatim` it must read back as it was written.
+ */
+bool laws_vary(struct document *document, const char *path, size_t *number, bool verbatim);
+
+/* Laws 3 and 5: no writable file but `edited`, which may be NULL, and its followers has changed. */
+void laws_compare(const struct document *document, const struct survey *before,
+                  const struct survey *after, const char *edited);
+void laws_compare_fingerprints(const struct document *document, const struct survey *before,
+                               const struct survey *after);

@@ -1,0 +1,131 @@
+#include "tests/unit/shelf.h"
+
+#include "formats/common/text.h"
+#include "formats/registry.h"
+
+#include <glob.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <zlib.h>
+
+void give_up(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    abort();
+}
+
+static int find_companion(const struct finder *finder, const char *name, const char *magic,
+                          struct span *content, struct error *error)
+{
+    struct shelf *shelf = (struct shelf *)finder;
+    for (struct shelf_file *file = shelf->files; file < shelf->files + shelf->count; file++)
+        if (name ? strcasecmp(file->name, name) == 0 : span_matches(file->content, 0, magic)) {
+            *content = file->content;
+            file->was_wanted = true;
+            return 0;
+        }
+    return error_set(error, ENOENT, "no such file");
+}
+
+/* zlib reads a file that is not compressed as it is. */
+static struct shelf_file read_file(const char *path)
+{
+    struct buffer content = {0};
+    uint8_t piece[65536];
+    gzFile stream = gzopen(path, "rb");
+    require(stream, "cannot open %s", path);
+    for (int size; (size = gzread(stream, piece, sizeof piece)) > 0;)
+        buffer_append(&content, span_of(piece, (size_t)size));
+    gzclose(stream);
+
+    struct shelf_file file = {.content = buffer_span(&content)};
+    snprintf(file.name, sizeof file.name, "%s", strrchr(path, '/') + 1);
+    if (text_has_extension(file.name, ".gz"))
+        *strrchr(file.name, '.') = '\0';
+    return file;
+}
+
+static void read_folder(const char *folder, struct shelf *shelf)
+{
+    char pattern[1024];
+    glob_t paths;
+    snprintf(pattern, sizeof pattern, "%s/*", folder);
+    require(glob(pattern, 0, NULL, &paths) == 0, "%s holds no samples", folder);
+    require(paths.gl_pathc <= COUNT_OF(shelf->files), "%s holds too many files", folder);
+    shelf->finder.find = find_companion;
+    for (size_t i = 0; i < paths.gl_pathc; i++)
+        if (!text_has_extension(paths.gl_pathv[i], ".expected"))
+            shelf->files[shelf->count++] = read_file(paths.gl_pathv[i]);
+    globfree(&paths);
+}
+
+const struct shelf *shelf_load(const char *folder)
+{
+    static struct {
+        char *folder;
+        struct shelf shelf;
+    } loaded[32];
+    size_t i = 0;
+    while (loaded[i].folder && strcmp(loaded[i].folder, folder) != 0)
+        require(++i < COUNT_OF(loaded), "there are too many folders of samples");
+    if (!loaded[i].folder) {
+        loaded[i].folder = strdup(folder);
+        read_folder(folder, &loaded[i].shelf);
+    }
+    return &loaded[i].shelf;
+}
+
+struct shelf_file *shelf_find(struct shelf *shelf, const char *name)
+{
+    for (size_t i = 0; i < shelf->count; i++)
+        if (strcmp(shelf->files[i].name, name) == 0)
+            return &shelf->files[i];
+    return NULL;
+}
+
+static const struct shelf_file *table_of(struct shelf *shelf, const struct shelf_file *file)
+{
+    char name[sizeof file->name + 4];
+    snprintf(name, sizeof name, "%.*s.csv", (int)strcspn(file->name, "."), file->name);
+    return text_has_extension(file->name, ".sav") ? shelf_find(shelf, name) : NULL;
+}
+
+const struct format *shelf_recognise(struct shelf *shelf, const struct shelf_file *file)
+{
+    if (table_of(shelf, file))
+        return registry_find("layout");
+    size_t size = file->content.size;
+    struct specimen specimen = {
+        file->name, size,
+        span_slice(file->content, 0, size < SPECIMEN_HEAD ? size : SPECIMEN_HEAD)};
+    const struct format *format;
+    struct error ignored;
+    return registry_recognise(&specimen, &format, &ignored) == 0 ? format : NULL;
+}
+
+int shelf_open(struct shelf *shelf, const struct shelf_file *file, const struct format *format,
+               struct document **document, struct error *error)
+{
+    const struct shelf_file *table = table_of(shelf, file);
+    if (table) {
+        shelf->settings.layout_name = table->name;
+        shelf->settings.layout = table->content;
+        shelf->settings.beside_layout = &shelf->finder;
+    }
+    /* With no room to spare, so that the sanitizer sees a read just past the end. */
+    struct buffer copy = {malloc(file->content.size), file->content.size, file->content.size};
+    require(copy.data, "out of memory");
+    memcpy(copy.data, file->content.data, copy.size);
+    struct document shape = {.format = format,
+                             .name = file->name,
+                             .settings = &shelf->settings,
+                             .beside = &shelf->finder};
+    return document_open(shape, &copy, document, error);
+}

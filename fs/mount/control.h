@@ -1,0 +1,21 @@
+/* .savemount, the folder that tells of the mount and takes orders for it. */
+#pragma once
+
+#include "fs/mount/state.h"
+
+struct control_file {
+    const char *name, *description;
+    void (*read)(struct mount *mount, struct buffer *content);
+    int (*run)(struct mount *mount, struct span line, struct error *error);
+};
+
+/* Ends with {0}. */
+extern const struct control_file control_files[];
+
+/* Whether the name is the control folder's, or lies in it. */
+bool control_owns(const struct inode *folder, const char *name);
+int control_find(struct mount *mount, struct inode *folder, const char *name, struct inode **inode,
+                 struct error *error);
+void control_read(struct mount *mount, const struct inode *file, struct buffer *content);
+int control_run(struct mount *mount, const struct inode *file, struct span line,
+                struct error *error);

@@ -1,0 +1,29 @@
+/* The inodes that the kernel knows, by number and by name. */
+#pragma once
+
+#include "fs/mount/state.h"
+
+bool inodes_start(struct mount *mount);
+/* Lets go of the names that were kept for a while. */
+void inodes_sweep(struct mount *mount);
+void inodes_free(struct mount *mount);
+
+struct inode *inode_of(fuse_req_t request, fuse_ino_t id);
+fuse_ino_t inode_id(const struct inode *inode);
+struct inode *inode_child(const struct mount *mount, const struct inode *folder, const char *name);
+/* The path in the tree of `inode`, or of its child `name` if that is not NULL. */
+void inode_path(const struct inode *inode, const char *name, struct buffer *path);
+
+/* NULL if memory is short. */
+struct inode *inode_add(struct mount *mount, struct inode *folder, const char *name,
+                        enum inode_kind kind);
+void inode_set_kind(struct mount *mount, struct inode *inode, enum inode_kind kind);
+/* Takes over `name`, and displaces whatever had it. Cannot fail. */
+void inode_move(struct mount *mount, struct inode *inode, struct inode *folder, char *name);
+void inode_keep_for(struct mount *mount, struct inode *inode, double seconds);
+/* Both free the inode if nothing needs it any more. */
+void inode_unlink(struct mount *mount, struct inode *inode);
+void inode_let_go(struct mount *mount, struct inode *inode);
+
+/* Notes new contents, or for a folder new names. */
+void inode_touch(struct inode *inode);

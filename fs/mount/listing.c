@@ -1,0 +1,126 @@
+/* Listing folders: the tree's names, then scratch files. */
+#include "fs/mount/change.h"
+#include "fs/mount/control.h"
+#include "fs/mount/inode.h"
+#include "fs/mount/requests.h"
+#include "fs/mount/view.h"
+
+#include <stdlib.h>
+
+enum { DOT_ENTRIES = 2 };
+
+struct page {
+    fuse_req_t request;
+    struct inode *folder;
+    char *data;
+    size_t size, room;
+    off_t position, first; /* counted in entries */
+    bool is_full;
+    int result;
+    struct error error;
+};
+
+static bool add_entry(struct page *page, const char *name, const struct fuse_entry_param *entry)
+{
+    size_t left = page->room - page->size;
+    size_t size = fuse_add_direntry_plus(page->request, page->data + page->size, left, name, entry,
+                                         page->position);
+    page->is_full = size > left;
+    page->size += page->is_full ? 0 : size;
+    return !page->is_full;
+}
+
+static bool is_due(struct page *page)
+{
+    return !page->is_full && page->result == 0 && page->position++ >= page->first;
+}
+
+static void add_dots(struct page *page, const char *name, const struct inode *inode)
+{
+    struct fuse_entry_param entry = {.attr = {.st_ino = inode->number, .st_mode = S_IFDIR}};
+    if (is_due(page))
+        add_entry(page, name, &entry);
+}
+
+static void add_child(struct page *page, const char *name)
+{
+    struct mount *mount = mount_of(page->request);
+    struct fuse_entry_param entry;
+    struct inode *inode;
+    if (!is_due(page) ||
+        (page->result = view_find(mount, page->folder, name, &inode, &page->error)) < 0)
+        return;
+    page->result = attributes_entry(page->request, inode, &entry, &page->error);
+    if (page->result == 0 && add_entry(page, name, &entry))
+        inode->lookups++;
+    inode_let_go(mount, inode);
+}
+
+static void add_tree(struct page *page)
+{
+    struct mount *mount = mount_of(page->request);
+    struct node *node, *namesake;
+    if ((page->result = view_list(mount, page->folder, &node, &page->error)) < 0)
+        return;
+    size_t skipped = page->first > DOT_ENTRIES ? (size_t)(page->first - DOT_ENTRIES) : 0;
+    skipped = skipped < node->child_count ? skipped : node->child_count;
+    page->position += (off_t)skipped;
+    for (size_t i = skipped; i < node->child_count && !page->is_full; i++)
+        add_child(page, node->children[i]->name);
+
+    /* A dropped file is never listed: copying the tree back would drop it again. */
+    for (const struct inode *file = TAILQ_FIRST(&mount->scratch); file;
+         file = TAILQ_NEXT(file, in_scratch))
+        if (file->parent == page->folder && file->kind == INODE_SCRATCH && file->is_linked &&
+            node_find(node, file->name, &namesake, &page->error) == -ENOENT)
+            add_child(page, file->name);
+}
+
+static void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t room, off_t first,
+                           struct fuse_file_info *info)
+{
+    struct inode *folder = inode_of(request, id);
+    struct page page = {request, folder, malloc(room), .room = room, .first = first};
+    if (!page.data) {
+        fuse_reply_err(request, ENOMEM);
+        return;
+    }
+    if (info->fh == folder->version)
+        folder->cached_version = folder->version;
+    add_dots(&page, ".", folder);
+    add_dots(&page, "..", folder->parent ? folder->parent : folder);
+    if (folder->kind == INODE_TREE)
+        add_tree(&page);
+    else
+        for (const struct control_file *file = control_files; file->name; file++)
+            add_child(&page, file->name);
+
+    if (page.result < 0 && page.size == 0)
+        change_reply(request, folder, NULL, page.result, &page.error);
+    else
+        fuse_reply_buf(request, page.data, page.size);
+    free(page.data);
+}
+
+static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *info)
+{
+    struct inode *folder = inode_of(request, id);
+    struct node *node;
+    struct error error;
+    int result =
+        folder->kind == INODE_TREE ? view_list(mount_of(request), folder, &node, &error) : 0;
+    if (result < 0) {
+        change_reply(request, folder, NULL, result, &error);
+        return;
+    }
+    info->fh = folder->version;
+    info->cache_readdir = true;
+    info->keep_cache = folder->cached_version == folder->version;
+    fuse_reply_open(request, info);
+}
+
+void listing_serve(struct fuse_lowlevel_ops *operations)
+{
+    operations->opendir = on_opendir;
+    operations->readdirplus = on_readdirplus;
+}

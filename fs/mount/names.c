@@ -15,7 +15,6 @@
 #include "fs/mount/view.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -186,6 +185,8 @@ static int deliver(struct mount *mount, struct inode *file, struct inode *folder
         return file->kind == INODE_TREE ? scratch_write(mount, file, 0, content, error) : 0;
     bool was_taken_in = file->kind == INODE_DROPPED && kind == INODE_DROPPED &&
                         file->parent == folder;
+    if (!was_taken_in && file->kind == INODE_DROPPED && content.size == 0)
+        return error_set(error, EPERM, "a dropped file's contents are not kept; copy it again");
     if (was_taken_in || content.size == 0)
         return 0;
     return change_commit(mount, folder, name, ACTION_WRITE, content, ticket, error);

@@ -1,0 +1,58 @@
+/* formats, and new files of one. */
+#include "formats/registry.h"
+#include "fs/commands/commands.h"
+#include "fs/report.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+int command_formats(struct call *call, struct error *error)
+{
+    (void)call;
+    struct buffer lines = {0};
+    for (const struct format *const *format = registry; *format; format++)
+        buffer_printf(&lines, "%-20s %s\n", (*format)->name, (*format)->summary);
+    return print_buffer(&lines, error);
+}
+
+static int refuse_format(const char *name, struct error *error)
+{
+    struct buffer names = {0};
+    for (const struct format *const *format = registry; *format; format++)
+        if ((*format)->create)
+            buffer_printf(&names, "%s%s", names.size ? ", " : "", (*format)->name);
+    error_print(error, "cannot make a file of the format \"%s\"; new makes: %s", name,
+                buffer_string(&names));
+    buffer_free(&names);
+    return -EINVAL;
+}
+
+static int create(const char *path, struct span content, struct error *error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return errno == EEXIST ? error_set(error, EEXIST, "it exists, and new never overwrites")
+                               : disk_error(error, "");
+    int result = disk_write(file, content, error);
+    if (result == 0)
+        result = fsync(file) == 0 ? folder_sync(path, error) : disk_error(error, "");
+    close(file);
+    if (result < 0)
+        unlink(path);
+    return result;
+}
+
+int command_new(struct call *call, struct error *error)
+{
+    const struct format *format = registry_find(call->operands[0]);
+    call->is_misused = !format;
+    if (!format || !format->create)
+        return refuse_format(call->operands[0], error);
+    struct buffer content = {0};
+    format->create(&content);
+    int result = buffer_status(&content, error);
+    if (result == 0 && (result = create(call->operands[1], buffer_span(&content), error)) < 0)
+        error_prefix(error, "%s", call->operands[1]);
+    buffer_free(&content);
+    return result;
+}

@@ -1,0 +1,63 @@
+/* set and remove. */
+#include "fs/commands/commands.h"
+#include "fs/edit/edit.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static int finish(struct edit *edit, int result, struct error *error)
+{
+    if (result == 0)
+        result = edit_mend(edit, NULL, error);
+    if (result == 0)
+        result = edit_commit(edit, error);
+    edit_end(edit);
+    return result;
+}
+
+static bool is_standard_input(const char *value)
+{
+    return strcmp(value, "-") == 0;
+}
+
+/* Before the source is locked, as someone may be typing. */
+static int read_input(struct call *call, struct buffer *input, struct error *error)
+{
+    size_t uses = 0;
+    for (size_t i = 2; i < call->count; i += 2)
+        uses += is_standard_input(call->operands[i]);
+    call->is_misused = uses > 1;
+    if (call->is_misused)
+        return error_set(error, EINVAL, "only one VALUE can be -, standard input");
+    int result = uses ? disk_read(STDIN_FILENO, 0, LIMIT_ENTRY + 1, input, error) : 0;
+    /* The first command of a pipe may have failed, and that must not blank a value. */
+    if (result == 0 && uses && input->size == 0)
+        result = error_set(error, ENODATA, "it is empty; for an empty text, give \"\" as VALUE");
+    if (result < 0)
+        error_prefix(error, "standard input");
+    return result;
+}
+
+int command_set(struct call *call, struct error *error)
+{
+    struct edit edit = {&call->store};
+    struct buffer input = {0};
+    int result = read_input(call, &input, error);
+    for (size_t i = 1; i + 1 < call->count && result == 0; i += 2) {
+        const char *path = call->operands[i], *value = call->operands[i + 1];
+        struct span content = is_standard_input(value) ? buffer_span(&input) : span_of_string(value);
+        if ((result = edit_write(&edit, path, content, error)) < 0)
+            error_prefix(error, "%s", path);
+    }
+    buffer_free(&input);
+    return finish(&edit, result, error);
+}
+
+int command_remove(struct call *call, struct error *error)
+{
+    struct edit edit = {&call->store};
+    int result = edit_apply(&edit, call->operands[1], ACTION_REMOVE, span_of(NULL, 0), error);
+    if (result < 0)
+        error_prefix(error, "%s", call->operands[1]);
+    return finish(&edit, result, error);
+}

@@ -1,0 +1,114 @@
+#include "fs/options.h"
+
+#include "formats/registry.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { OPERAND = 1, REPAIR = 256 };
+
+static const struct option long_options[] = {
+    {"foreground", no_argument, NULL, 'f'}, {"unmount", no_argument, NULL, 'u'},
+    {"repair", no_argument, NULL, REPAIR},  {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},    {0},
+};
+
+struct settings_given {
+    int read_only, raw, no_backup;
+    char *format, *palette, *layout, *endian;
+};
+
+#define SETTING(template, member, value) {template, offsetof(struct settings_given, member), value}
+
+static const struct fuse_opt settings[] = {
+    SETTING("ro", read_only, 1),
+    SETTING("rw", read_only, 0),
+    SETTING("raw", raw, 1),
+    SETTING("nobackup", no_backup, 1),
+    SETTING("format=%s", format, 0),
+    SETTING("palette=%s", palette, 0),
+    SETTING("layout=%s", layout, 0),
+    SETTING("endian=%s", endian, 0),
+    FUSE_OPT_END,
+};
+
+static int read_settings(struct options *options, struct error *error)
+{
+    struct settings_given given = {0};
+    int parsed = fuse_opt_parse(&options->fuse, &given, settings, NULL);
+    bool big = given.endian && strcasecmp(given.endian, "big") == 0;
+    bool is_endian_known = !given.endian || big || strcasecmp(given.endian, "little") == 0;
+    free(given.endian);
+    options->store = (struct store_options){.read_only = given.read_only,
+                                            .raw = given.raw,
+                                            .no_backup = given.no_backup,
+                                            .endian = big ? ENDIAN_BIG : ENDIAN_LITTLE,
+                                            .format = given.format,
+                                            .palette = given.palette,
+                                            .layout = given.layout};
+    if (parsed != 0)
+        return error_no_memory(error);
+    if (!is_endian_known)
+        return error_set(error, EINVAL, "-o endian= takes big or little");
+    if (given.format && !registry_find(given.format))
+        return error_set(error, EINVAL, "no format is called \"%s\"; savemount formats lists them",
+                         given.format);
+    if (given.format && given.layout && strcasecmp(given.format, "layout") != 0)
+        return error_set(error, EINVAL, "-o layout= is a format of its own; leave out format=");
+    return 0;
+}
+
+/* After `set SOURCE PATH` comes a value, even if it looks like an option. */
+static bool expects_value(const struct options *options)
+{
+    return options->operand_count >= 3 && options->operand_count % 2 == 1 &&
+           strcmp(options->operands[0], "set") == 0;
+}
+
+static int take(struct options *options, int option, const char *argument, struct error *error)
+{
+    options->foreground |= option == 'f';
+    options->unmount |= option == 'u';
+    options->repair |= option == REPAIR;
+    options->help |= option == 'h';
+    options->version |= option == 'V';
+    if (option == OPERAND)
+        options->operands[options->operand_count++] = optarg;
+    if (option == 'o' && (fuse_opt_add_arg(&options->fuse, "-o") != 0 ||
+                          fuse_opt_add_arg(&options->fuse, optarg) != 0))
+        return error_no_memory(error);
+    if (option == ':')
+        return error_set(error, EINVAL, "-o needs options after it; see savemount --help");
+    if (option == '?')
+        return error_set(error, EINVAL, "unknown option %s; see savemount --help", argument);
+    return 0;
+}
+
+int options_parse(int count, char **arguments, struct options *options, struct error *error)
+{
+    *options = (struct options){.operands = calloc((size_t)count + 1, sizeof(char *))};
+    if (!options->operands || fuse_opt_add_arg(&options->fuse, "savemount") != 0)
+        return error_no_memory(error);
+    int result = 0;
+    for (int option = 0; result == 0 && option != -1 && optind < count;) {
+        const char *argument = arguments[optind];
+        if (expects_value(options) && strcmp(argument, "--") != 0)
+            options->operands[options->operand_count++] = arguments[optind++];
+        else if ((option = getopt_long(count, arguments, "-:fuhVo:", long_options, NULL)) != -1)
+            result = take(options, option, argument, error);
+    }
+    while (optind < count)
+        options->operands[options->operand_count++] = arguments[optind++];
+    return result < 0 ? result : read_settings(options, error);
+}
+
+void options_free(struct options *options)
+{
+    fuse_opt_free_args(&options->fuse);
+    free((char *)options->store.format);
+    free((char *)options->store.palette);
+    free((char *)options->store.layout);
+    free(options->operands);
+}

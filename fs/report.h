@@ -1,0 +1,14 @@
+/* What the program prints. Names and messages may hold a game's text, so they are escaped. */
+#pragma once
+
+#include "fs/store/store.h"
+
+/* One line on standard error. */
+void report(const char *format, ...) PRINTF_LIKE(1);
+/* See store_warnings. */
+size_t report_warnings(struct store *store, bool thorough);
+/* Shown on a terminal once the work has proved to be long. It goes when `done` reaches `total`. */
+void report_progress(const char *work, size_t done, size_t total);
+
+/* Writes the buffer to standard output, and frees it. */
+int print_buffer(struct buffer *text, struct error *error);

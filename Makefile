@@ -1,5 +1,7 @@
 # `make` builds build/savemount and installs nothing. scripts/test and scripts/lint do the rest.
 
+VERSION := 0.1.0
+
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -10,7 +12,7 @@ HARDENING := -fstack-protector-strong -fstack-clash-protection -fPIE
 FORTIFY := $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,\
 	$(if $(filter-out -O0,$(lastword $(filter -O%,$(CFLAGS)))),-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2))
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(INCLUDES)
+LANGUAGE = -std=c11 -DVERSION=\"$(VERSION)\" -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(INCLUDES)
 INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags fuse3 libpng zlib 2>/dev/null))
 FORMAT_LIBS := $(shell $(PKG_CONFIG) --libs libpng zlib 2>/dev/null) -lcsv -lm -pthread
 LIBS := $(shell $(PKG_CONFIG) --libs fuse3 2>/dev/null) $(FORMAT_LIBS)
@@ -70,4 +72,5 @@ print-language:
 clean:
 	rm -rf build
 
+-include tests/fuzz/fuzz.mk
 -include $(wildcard build/*/*/*.d build/*/*/*/*.d)

@@ -76,8 +76,9 @@ static int check_usage(const struct command *command, const struct options *opti
     if (options->fuse.argc > 2)
         return error_set(error, EINVAL, "%s takes no -o %s; see savemount --help", command->name,
                          options->fuse.argv[2]);
-    if (count < command->least || count > command->most || (command->most == ANY && count % 2 == 0) ||
-        options->foreground || (options->repair && command->run != command_check))
+    if (count < command->least || count > command->most ||
+        (command->most == ANY && count % 2 == 0) || options->foreground ||
+        (options->repair && command->run != command_check))
         return error_set(error, EINVAL, "usage: savemount %s %s", command->name, command->operands);
     return 0;
 }

@@ -20,7 +20,10 @@ struct settings_given {
     char *format, *palette, *layout, *endian;
 };
 
-#define SETTING(template, member, value) {template, offsetof(struct settings_given, member), value}
+#define SETTING(template, member, value)                         \
+    {                                                            \
+        template, offsetof(struct settings_given, member), value \
+    }
 
 static const struct fuse_opt settings[] = {
     SETTING("ro", read_only, 1),

@@ -115,8 +115,7 @@ static int compare_sources(struct comparison *comparison, struct node *old, stru
 
 static bool is_source_root(const struct node *node)
 {
-    return node && store_source_of(node) && !node->layer->parent &&
-           (!node->parent || !store_source_of(node->parent));
+    return node && !node->parent && store_source_of(node);
 }
 
 static int compare(struct comparison *comparison, struct node *old, struct node *new,
@@ -125,7 +124,7 @@ static int compare(struct comparison *comparison, struct node *old, struct node 
     if (is_source_root(old) && is_source_root(new))
         return compare_sources(comparison, old, new, path, error);
     struct node *old_folder = old && node_is_folder(old) ? old : NULL;
-    struct node *new_folder = new && node_is_folder(new) ? new : NULL;
+    struct node *new_folder = new &&node_is_folder(new) ? new : NULL;
     const struct node *old_file = old_folder ? NULL : old, *new_file = new_folder ? NULL : new;
     int result = compare_folders(comparison, old_folder, new_folder, path, error);
     if (result == 0 && (old_file || new_file) &&

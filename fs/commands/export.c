@@ -13,7 +13,8 @@
 
 enum { MOST_THREADS = 8 };
 
-struct export {
+struct export
+{
     int folder;
     struct manifest manifest;
     struct buffer files; /* the node of each entry */

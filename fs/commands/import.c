@@ -140,7 +140,8 @@ static void make_folder_for(struct import *import, const char *path)
 {
     char *folder = path_folder(path);
     if (folder && !find(import, folder))
-        edit_apply(&import->edit, folder, ACTION_MAKE_FOLDER, span_of(NULL, 0), &(struct error){""});
+        edit_apply(&import->edit, folder, ACTION_MAKE_FOLDER, span_of(NULL, 0),
+                   &(struct error){""});
     free(folder);
 }
 
@@ -208,12 +209,14 @@ static int update_manifest(struct import *import, struct span is_untouched, stru
 }
 
 /* The digests are written first, so that a folder which cannot take them stops the import. */
-static int commit_with_manifest(struct import *import, struct span is_untouched, struct error *error)
+static int commit_with_manifest(struct import *import, struct span is_untouched,
+                                struct error *error)
 {
     struct replacement replacement = {0};
     struct buffer text = {0};
     char *path = path_join(import->folder, MANIFEST_NAME);
-    int result = path ? update_manifest(import, is_untouched, &text, error) : error_no_memory(error);
+    int result =
+        path ? update_manifest(import, is_untouched, &text, error) : error_no_memory(error);
     if (result == 0 && ((result = replacement_begin(&replacement, path, error)) < 0 ||
                         (result = replacement_fill(&replacement, buffer_span(&text), error)) < 0))
         error_prefix(error, "%s", path);

@@ -56,21 +56,21 @@ int command_backups(struct call *call, struct error *error)
     return result < 0 ? result : print_buffer(&lines, error);
 }
 
-static int load_backup(const char *path, size_t number, struct buffer *content, struct buffer *label,
-                       struct error *error)
+static int load_backup(const char *path, size_t number, struct buffer *content,
+                       struct buffer *label, struct error *error)
 {
     struct backups backups;
     struct stat status;
     char *file = NULL;
     int result = backups_list(path, &backups, error);
     if (result == 0 && number > backups.count)
-        result = error_set(error, ERANGE, "there is no backup %zu; it has %zu", number,
-                           backups.count);
+        result =
+            error_set(error, ERANGE, "there is no backup %zu; it has %zu", number, backups.count);
     if (result == 0) {
         describe(&backups.list[number - 1], label);
         file = path_join(backups.folder, backups.list[number - 1].name);
-        result = file ? disk_load(file, LIMIT_SOURCE, content, &status, error)
-                      : error_no_memory(error);
+        result =
+            file ? disk_load(file, LIMIT_SOURCE, content, &status, error) : error_no_memory(error);
     }
     free(file);
     backups_free(&backups);

@@ -45,7 +45,8 @@ int command_set(struct call *call, struct error *error)
     int result = read_input(call, &input, error);
     for (size_t i = 1; i + 1 < call->count && result == 0; i += 2) {
         const char *path = call->operands[i], *value = call->operands[i + 1];
-        struct span content = is_standard_input(value) ? buffer_span(&input) : span_of_string(value);
+        struct span content =
+            is_standard_input(value) ? buffer_span(&input) : span_of_string(value);
         if ((result = edit_write(&edit, path, content, error)) < 0)
             error_prefix(error, "%s", path);
     }

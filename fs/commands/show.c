@@ -33,7 +33,7 @@ static int list_node(struct node *node, const char *path, void *state, struct er
 static void append_path(const struct node *node, struct buffer *path)
 {
     const struct source *source = store_source_of(node);
-    if (node->parent && !(source && node == source->document->root)) {
+    if (node->parent) {
         append_path(node->parent, path);
         buffer_printf(path, "%s%s", path->size ? "/" : "", node->name);
     } else if (source) {

@@ -47,7 +47,8 @@ int change_check(struct mount *mount, struct inode *folder, const char *name, st
     if (result == 0)
         return node_check(file, start, error);
     if (result == -ENOENT)
-        result = text_has_extension(name, ".png") ? png_file_size(start, &width, &height, error) : 0;
+        result =
+            text_has_extension(name, ".png") ? png_file_size(start, &width, &height, error) : 0;
     return result == -ENODATA ? 0 : result;
 }
 

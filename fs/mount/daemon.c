@@ -116,8 +116,9 @@ static void announce(struct mount *mount, const char *folder)
         if (source_is_shown(source) && !store->options.read_only &&
             source_check_writable(source, &why) < 0)
             report("%s is read-only: %s", source_name(source), why.message);
-    report("%s is mounted on %s; see %s/.savemount, which is not listed, for status, error and undo",
-           store->name, folder, folder);
+    report(
+        "%s is mounted on %s; see %s/.savemount, which is not listed, for status, error and undo",
+        store->name, folder, folder);
 }
 
 /* A daemon that wrote a backup into its own mount would wait for itself forever. */

@@ -136,8 +136,8 @@ static int end_line(struct mount *mount, struct draft *draft, struct error *erro
     struct span old = buffer_span(&present);
     /* Lines that are being written back as they were must not cause a commit on the way. */
     bool is_echo = text.size < old.size && span_starts_with(old, text);
-    bool may_go_on = span_find(old, 0, '\n') + 1 < old.size ||
-                     text_trim(text_without_bom(text)).size == 0;
+    bool may_go_on =
+        span_find(old, 0, '\n') + 1 < old.size || text_trim(text_without_bom(text)).size == 0;
     buffer_free(&present);
     if (result == 0 && !is_echo)
         result = commit(mount, draft, error);
@@ -208,7 +208,8 @@ int draft_resize(struct mount *mount, struct draft *draft, uint64_t size, struct
 
 int draft_flush(struct mount *mount, struct draft *draft, struct error *error)
 {
-    /* Zero bytes never commit: shells, GIO and ImageMagick all open a file and close it unwritten. */
+    /* Zero bytes never commit: shells, GIO and ImageMagick all open a file and close it unwritten.
+     */
     if (draft->refusal || !draft->is_started || draft->is_stored || draft->bytes.size == 0)
         return draft->refusal;
     int result = start(mount, draft, error);

@@ -190,10 +190,10 @@ static void on_write(fuse_req_t request, fuse_ino_t id, const char *bytes, size_
     struct error error = {""};
     bool append = info->flags & O_APPEND;
     draft->writer = fuse_req_ctx(request)->pid;
-    int result = file->kind == INODE_SCRATCH
-                     ? scratch_write(mount, file, append ? file->bytes.size : (uint64_t)offset,
-                                     data, &error)
-                     : draft_write(mount, draft, (uint64_t)offset, append, data, &error);
+    int result =
+        file->kind == INODE_SCRATCH
+            ? scratch_write(mount, file, append ? file->bytes.size : (uint64_t)offset, data, &error)
+            : draft_write(mount, draft, (uint64_t)offset, append, data, &error);
     if (result < 0)
         change_reply(request, file, NULL, result, &error);
     else

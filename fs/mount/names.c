@@ -15,6 +15,7 @@
 #include "fs/mount/view.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,8 +65,8 @@ static int classify(struct mount *mount, struct inode *folder, const char *name,
                     enum inode_kind *kind, struct error *error)
 {
     struct node *node;
-    int result = control_owns(folder, name) ? refuse_control(error)
-                                            : view_node(mount, folder, &node, error);
+    int result =
+        control_owns(folder, name) ? refuse_control(error) : view_node(mount, folder, &node, error);
     if (result < 0)
         return result;
     *kind = is_scratch_name(node, name, exclusive) ? INODE_SCRATCH : INODE_DROPPED;
@@ -183,8 +184,8 @@ static int deliver(struct mount *mount, struct inode *file, struct inode *folder
 {
     if (kind == INODE_SCRATCH)
         return file->kind == INODE_TREE ? scratch_write(mount, file, 0, content, error) : 0;
-    bool was_taken_in = file->kind == INODE_DROPPED && kind == INODE_DROPPED &&
-                        file->parent == folder;
+    bool was_taken_in =
+        file->kind == INODE_DROPPED && kind == INODE_DROPPED && file->parent == folder;
     if (!was_taken_in && file->kind == INODE_DROPPED && content.size == 0)
         return error_set(error, EPERM, "a dropped file's contents are not kept; copy it again");
     if (was_taken_in || content.size == 0)
@@ -220,8 +221,8 @@ static int move(fuse_req_t request, struct inode *file, struct inode *folder, co
     enum inode_kind kind;
     unsigned long ticket = 0;
     char *new_name = strdup(name);
-    int result = new_name ? destiny(mount, file, folder, name, &kind, error)
-                          : error_no_memory(error);
+    int result =
+        new_name ? destiny(mount, file, folder, name, &kind, error) : error_no_memory(error);
     if (result == 0)
         result = view_read(mount, file, &content, error);
     if (result == 0)

@@ -80,8 +80,8 @@ static int unmount(char *point, struct error *error)
     pid_t child;
     int status = 0;
     complaints_catch(&complaints);
-    int failure =
-        posix_spawnp(&child, program, NULL, NULL, (char *[]){program, option, point, NULL}, environ);
+    int failure = posix_spawnp(&child, program, NULL, NULL,
+                               (char *[]){program, option, point, NULL}, environ);
     if (failure == 0 && waitpid(child, &status, 0) < 0)
         failure = errno;
     complaints_release(&complaints, &complaint);
@@ -96,9 +96,10 @@ static int unmount(char *point, struct error *error)
 int mount_end(const char *folder, struct error *error)
 {
     char *point = path_resolve(folder, NULL);
-    int result = !point                     ? disk_error(error, "")
-                 : path_is_savemount(point) ? unmount(point, error)
-                                            : error_set(error, ENOENT, "no savemount is mounted there");
+    int result = !point ? disk_error(error, "")
+                 : path_is_savemount(point)
+                     ? unmount(point, error)
+                     : error_set(error, ENOENT, "no savemount is mounted there");
     if (result < 0)
         error_prefix(error, "%s", folder);
     free(point);

@@ -51,7 +51,8 @@ int scratch_write(struct mount *mount, struct inode *file, uint64_t offset, stru
                   struct error *error)
 {
     uint64_t end = offset + data.size;
-    int result = scratch_resize(mount, file, end > file->bytes.size ? end : file->bytes.size, error);
+    int result =
+        scratch_resize(mount, file, end > file->bytes.size ? end : file->bytes.size, error);
     if (result < 0 || data.size == 0)
         return result;
     memcpy(file->bytes.data + offset, data.data, data.size);

@@ -82,6 +82,7 @@ static size_t try_samples_in(const char *top, const struct format *format,
             if (!is_sample_of(format, &sample.shelf, sample.file))
                 continue;
             for (int raw = 0; raw <= 1; raw++) {
+                sample.shelf = *shelf_load(folders.gl_pathv[i]);
                 sample.shelf.settings.raw = raw;
                 try_sample(&sample, test);
             }
@@ -175,12 +176,12 @@ TEST_EACH(an_edit_to_every_file_is_read_back_after_a_fresh_mount, format_count()
     try_samples(registry[_i], edit_every_file);
 }
 
-/* Files with the same type and spec run the same code. Bytes differ by what they hold. */
+/* Files with the same type and spec run the same code. Of plain bytes, each size is a kind. */
 static bool is_first_of_its_kind(const struct node *file, struct buffer *kinds)
 {
-    const void *kind[2] = {file->type, file->spec};
-    for (size_t at = 0; at < kinds->size && file->type->content != CONTENT_BINARY;
-         at += sizeof kind)
+    const uintptr_t kind[] = {(uintptr_t)file->type, (uintptr_t)file->spec,
+                              file->type->content == CONTENT_BINARY ? file->size : 0};
+    for (size_t at = 0; at < kinds->size; at += sizeof kind)
         if (memcmp(kinds->data + at, kind, sizeof kind) == 0)
             return false;
     buffer_append(kinds, span_of(kind, sizeof kind));
@@ -244,7 +245,9 @@ static void change_from_outside(struct sample *sample)
         compare_fingerprints(sample, &sample->shelf, buffer_span(&content));
         buffer_free(&content);
     }
-    for (size_t i = 0; i < sample->shelf.count && sample->document->uses_companions; i++) {
+    for (size_t i = 0; i < sample->shelf.count; i++) {
+        if (!sample->shelf.files[i].was_wanted)
+            continue;
         struct shelf shelf = sample->shelf;
         struct buffer companion = damaged(shelf.files[i].content, &seed);
         shelf.files[i].content = buffer_span(&companion);

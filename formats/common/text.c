@@ -58,8 +58,8 @@ int text_clean(struct span raw, struct buffer *clean, struct error *error)
 {
     if (span_matches(raw, 0, "\xFF\xFE") || span_matches(raw, 0, "\xFE\xFF"))
         return error_set(error, EBADMSG, "the text is UTF-16; save it as UTF-8");
-    raw = text_without_bom(raw);
 
+    const wint_t bom = 0xFEFF;
     const size_t start = clean->size;
     size_t end = start; /* just past the last character that is not white space */
     int result = 0;
@@ -75,7 +75,7 @@ int text_clean(struct span raw, struct buffer *clean, struct error *error)
                 clean->size = start;
             else if (character == '\n' || span_u8(raw, 0) != '\n')
                 buffer_byte(clean, '\n');
-        } else {
+        } else if (character != bom || clean->size > start) {
             buffer_append(clean, span_slice(here, 0, here.size - raw.size));
             if (!is_space(character))
                 end = clean->size;

@@ -13,6 +13,7 @@ static const struct {
     {"a\r\n\r\nb\rc\n", "a\n\nb\nc"},
     {"a \nb\u00A0", "a \nb"},
     {" \n", ""},
+    {"\uFEFF \n\uFEFFa", "a"},
 };
 
 TEST_EACH(what_makes_no_difference_is_cleaned_away, COUNT_OF(cleanings))

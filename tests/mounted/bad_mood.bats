@@ -3,6 +3,20 @@
 
 load helpers
 
+# forge OFFSET BYTES: forged.bmc becomes an empty character with those bytes there.
+forge() {
+    rm -f forged.bmc
+    savemount new bad-mood forged.bmc
+    printf %b "$2" | dd of=forged.bmc bs=1 seek="$1" conv=notrunc status=none
+}
+
+# unmountable FILE WORDS
+unmountable() {
+    run -1 savemount "$1" mnt
+    [[ ${#lines[@]} = 1 && $output = *"$2"* ]]
+    run ! mountpoint -q mnt
+}
+
 @test "the outside character shows its expected values and pictures" {
     take_outside bad-mood
     savemount bad-mood/hero.bmc mnt
@@ -76,8 +90,16 @@ load helpers
     cmp hero.bmc "$SAMPLES/bad-mood/hero.bmc"
 }
 
-@test "a cut character is refused in one line" {
+@test "a damaged character is refused in one line, with the cause" {
     head -c 300 "$SAMPLES/bad-mood/hero.bmc" >cut.bmc
-    run -1 savemount cut.bmc mnt
-    [[ ${#lines[@]} = 1 && $output = *"past the end of the file"* ]]
+    unmountable cut.bmc "past the end of the file"
+    forge 22 '\0\0\0\10'
+    unmountable forged.bmc "into the header"
+    forge 22 '\377\377\377\377'
+    unmountable forged.bmc "past the end of the file"
+    forge 22 '\0\0\0\126'
+    printf 'No end' >>forged.bmc
+    unmountable forged.bmc "a string with no end"
+    forge 84 '\377\377'
+    unmountable forged.bmc "65535 items"
 }

@@ -24,11 +24,40 @@ wint_t text_next(struct span *rest)
 
 void text_append(struct buffer *text, wchar_t character)
 {
+    if ((wint_t)character < 0x80) {
+        buffer_byte(text, (uint8_t)character);
+        return;
+    }
     char bytes[MB_LEN_MAX];
     size_t length = wcrtomb(bytes, character, &(mbstate_t){0});
     if (length > 4)
         length = wcrtomb(bytes, TEXT_REPLACEMENT, &(mbstate_t){0});
     buffer_append(text, span_of(bytes, length));
+}
+
+void text_append_composed(struct buffer *text, wchar_t character)
+{
+    static const struct {
+        wchar_t accent;
+        const wchar_t *plain, *composed;
+    } accents[] = {
+        {0x300, L"AEIOUaeiou", L"ÀÈÌÒÙàèìòù"},
+        {0x301, L"AEIOUYaeiouy", L"ÁÉÍÓÚÝáéíóúý"},
+        {0x302, L"AEIOUaeiou", L"ÂÊÎÔÛâêîôû"},
+        {0x303, L"ANOano", L"ÃÑÕãñõ"},
+        {0x308, L"AEIOUaeiouy", L"ÄËÏÖÜäëïöüÿ"},
+        {0x30A, L"Aa", L"Åå"},
+        {0x327, L"Cc", L"Çç"},
+    };
+    uint8_t last = span_u8(buffer_span(text), text->size - 1);
+    for (size_t i = 0; i < COUNT_OF(accents) && last && character >= accents[0].accent; i++) {
+        const wchar_t *letter = wcschr(accents[i].plain, last);
+        if (letter && character == accents[i].accent) {
+            character = accents[i].composed[letter - accents[i].plain];
+            text->size--;
+        }
+    }
+    text_append(text, character);
 }
 
 bool text_is_control(wint_t character)
@@ -76,7 +105,7 @@ int text_clean(struct span raw, struct buffer *clean, struct error *error)
             else if (character == '\n' || span_u8(raw, 0) != '\n')
                 buffer_byte(clean, '\n');
         } else if (character != bom || clean->size > start) {
-            buffer_append(clean, span_slice(here, 0, here.size - raw.size));
+            text_append_composed(clean, (wchar_t)character);
             if (!is_space(character))
                 end = clean->size;
         }

@@ -1,9 +1,11 @@
 #include "formats/layout/cell.h"
 
 #include "formats/common/number.h"
+#include "formats/layout/kinds.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +36,31 @@ static bool parse_number(struct span text, struct number *number)
     return number_parse(text, number) == NUMBER_VALID;
 }
 
+/* A spreadsheet's 9.99E+02. The sign tells it from the hexadecimal 1E02. */
+static bool parse_scientific(struct span text, struct number *number)
+{
+    double value;
+    size_t sign = span_find(text, 1, '+');
+    if (sign == text.size || tolower(span_u8(text, sign - 1)) != 'e' ||
+        float_parse(text, sizeof value, &value) < 0 || value != trunc(value) || fabs(value) > 1e15)
+        return false;
+    *number = (struct number){.negative = value < 0, .magnitude = (uint64_t)fabs(value)};
+    return true;
+}
+
 static int read_value(const struct table_row *row, enum column column, struct span text,
                       const struct field *field, int64_t *value, struct error *error)
 {
     struct number number;
     text = text_trim(text);
-    if (!parse_number(text, &number)) {
+    if (parse_scientific(text, &number)) {
+        /* It may be rounded, or what a spreadsheet has made of the offset 12E4. */
+        if (column == COLUMN_OFFSET || column == COLUMN_STRIDE || column == COLUMN_COVERS)
+            return table_refuse(row, column, error,
+                                "\"%.*s\" has an exponent, so a spreadsheet may have changed it; "
+                                "write it in full, as 31 or 0x1F",
+                                SPAN_QUOTE(text));
+    } else if (!parse_number(text, &number)) {
         if (parse_hexadecimal(text, &number))
             return table_refuse(row, column, error,
                                 "\"%.*s\" holds a letter, but a bare number is decimal; write "

@@ -65,7 +65,8 @@ static void on_cell(void *data, size_t size, void *state)
     for (struct span rest = span_of(data, size); rest.size;) {
         wint_t character = text_next(&rest);
         if (character != zero_width_space)
-            text_append(&record->cells, text_is_control(character) ? L' ' : (wchar_t)character);
+            text_append_composed(&record->cells,
+                                 text_is_control(character) ? L' ' : (wchar_t)character);
     }
     buffer_byte(&record->cells, '\n');
 }

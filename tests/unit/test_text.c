@@ -13,6 +13,7 @@ static const struct {
     {"a\r\n\r\nb\rc\n", "a\n\nb\nc"},
     {"a \nb\u00A0", "a \nb"},
     {" \n", ""},
+    {"\u0301Zoe\u0308 C\u0327a\u030A x\u0301", "\u0301Zo\u00EB \u00C7\u00E5 x\u0301"},
     {"\uFEFF \n\uFEFFa", "a"},
 };
 

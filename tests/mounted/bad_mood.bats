@@ -65,6 +65,15 @@ unmountable() {
     cmp death.wav mnt/cries/death.wav
 }
 
+@test "an item is copied by making the next folder and copying its files" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    mkdir mnt/items/3
+    cp mnt/items/2/* mnt/items/3/
+    holds mnt/items/3/name "Cursed apple"
+    diff -r mnt/items/2 mnt/items/3
+}
+
 @test "items and cries are removed on request, and not by rm" {
     take "$SAMPLES/bad-mood/hero.bmc"
     savemount hero.bmc mnt

@@ -13,12 +13,14 @@ load helpers
 }
 
 @test "outside files show the same alone, under lower-case names" {
-    need_outside_samples
-    cp "$SAVEMOUNT_SAMPLES/solar-winds/BH_MP2.DAT" bh_mp2.dat
-    for name in HSAV01.DAT BH_MW2P.DAT BH_CONV.DAT; do
-        cp "$SAVEMOUNT_SAMPLES/solar-winds/$name" "${name,,}"
-        savemount "${name,,}" mnt
-        expect mnt "$SAVEMOUNT_SAMPLES/solar-winds/$name.expected"
+    take_outside solar-winds
+    for file in solar-winds/*.DAT; do
+        mv "$file" "${file,,}"
+    done
+    for list in solar-winds/*.expected; do
+        file=${list%.expected}
+        savemount "${file,,}" mnt
+        expect mnt "$list"
         savemount -u mnt
     done
 }

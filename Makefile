@@ -41,7 +41,8 @@ build/plain/%.o: %.c
 
 # ---- Tests ----
 
-test-programs: build/savemount build/sanitized/savemount build/unit-tests build/samples $(TOOLS)
+test-programs: build/savemount build/sanitized/savemount build/faulty/savemount build/unit-tests \
+	build/samples $(TOOLS)
 
 build/sanitized/%.o: %.c
 	@mkdir -p $(@D)
@@ -49,6 +50,12 @@ build/sanitized/%.o: %.c
 
 build/sanitized/savemount: $(call sanitized,$(FS) $(FORMATS))
 	$(CC) $(SANITIZERS) -o $@ $^ $(LIBS)
+
+# libpng and zlib are linked in, so that their allocations fail too.
+WRAPPED := $(shell sed -n 's/^WRAP([A-Z]*, [^,]*, \([a-z0-9_]*\),.*/\1/p' tests/faults/faults.c) setitimer
+build/faulty/savemount: $(call sanitized,$(FS) $(FORMATS) tests/faults/faults.c)
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZERS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ -l:libpng.a -l:libz.a $(LIBS)
 
 build/unit-tests: $(call sanitized,$(UNIT) $(FS_WITHOUT_FUSE) $(FORMATS))
 	$(CC) $(SANITIZERS) -o $@ $^ $(FORMAT_LIBS) $$($(PKG_CONFIG) --libs check)

@@ -91,10 +91,9 @@ static int replace(const char *path, struct span content, struct error *error)
         result = replacement_begin(&replacement, path, error);
     if (result == 0)
         result = replacement_fill(&replacement, content, error);
-    if (result == 0 && exists)
-        result = disk_expect(path, &version, error);
     if (result == 0)
-        result = replacement_publish(&replacement, error);
+        result = exists ? replacement_supersede(&replacement, &version, error)
+                        : replacement_publish(&replacement, error);
     if (result == 0)
         result = folder_sync(path, error);
     replacement_end(&replacement);

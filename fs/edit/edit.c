@@ -152,9 +152,7 @@ static int stage(struct source *source, struct error *error)
 /* The game may have saved while the new file was being written. */
 static int publish(struct source *source, struct error *error)
 {
-    int result = disk_expect(source->path, &source->version, error);
-    if (result == 0)
-        result = replacement_publish(&source->replacement, error);
+    int result = replacement_supersede(&source->replacement, &source->version, error);
     if (result < 0)
         return result;
     source->version = source->replacement.status;

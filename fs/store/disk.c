@@ -142,6 +142,10 @@ int disk_expect(const char *path, const struct stat *expected, struct error *err
                      disk_same_version(&now, expected);
     if (file >= 0)
         close(file);
-    return untouched ? 0
-                     : error_set(error, EBUSY, "another program is changing the file; try again");
+    return untouched ? 0 : disk_refuse_changing(error);
+}
+
+int disk_refuse_changing(struct error *error)
+{
+    return error_set(error, EBUSY, "another program is changing the file; try again");
 }

@@ -28,3 +28,4 @@ int disk_write(int file, struct span content, struct error *error);
 bool disk_has_writer(int file);
 /* Refuses with EBUSY if the file has a writer, or is not the `expected` version. */
 int disk_expect(const char *path, const struct stat *expected, struct error *error);
+int disk_refuse_changing(struct error *error);

@@ -132,9 +132,9 @@ int replacement_fill(struct replacement *replacement, struct span content, struc
     return close(file) == 0 ? 0 : disk_error(error, "cannot close the new file");
 }
 
-int replacement_publish(struct replacement *replacement, struct error *error)
+static int note_rename(struct replacement *replacement, int outcome, struct error *error)
 {
-    if (rename(replacement->temporary, replacement->path) != 0)
+    if (outcome != 0)
         return disk_error(error, "cannot rename the new file into place");
     replacement->renamed = true;
     /* Take only the rename's ctime: any other difference is a write that must be noticed. */
@@ -142,6 +142,53 @@ int replacement_publish(struct replacement *replacement, struct error *error)
     if (stat(replacement->path, &renamed) == 0)
         replacement->status.st_ctim = renamed.st_ctim;
     return 0;
+}
+
+int replacement_publish(struct replacement *replacement, struct error *error)
+{
+    return note_rename(replacement, rename(replacement->temporary, replacement->path), error);
+}
+
+static int exchange(const struct replacement *replacement)
+{
+    return renameat2(AT_FDCWD, replacement->temporary, AT_FDCWD, replacement->path,
+                     RENAME_EXCHANGE);
+}
+
+/* Anything that cannot be examined passes, as it did a moment ago. */
+static bool was_disturbed(const char *displaced, const struct stat *expected)
+{
+    struct stat now;
+    int file = disk_open(displaced, &now, &(struct error){""});
+    if (file < 0)
+        return false;
+    bool has_writer = disk_has_writer(file);
+    fstat(file, &now);
+    close(file);
+    now.st_ctim = expected->st_ctim; /* moved by the exchange itself */
+    return has_writer || !disk_same_version(&now, expected);
+}
+
+/*
+ * The game may begin to save between our last look and the rename. Swapping the two files lets us
+ * look once more at the one that we displaced, and give it its place back.
+ */
+int replacement_supersede(struct replacement *replacement, const struct stat *expected,
+                          struct error *error)
+{
+    int result = disk_expect(replacement->path, expected, error);
+    if (result < 0)
+        return result;
+    int outcome = exchange(replacement);
+    if (outcome != 0 && (errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP))
+        return replacement_publish(replacement, error);
+    if (outcome == 0 && was_disturbed(replacement->temporary, expected) &&
+        exchange(replacement) == 0)
+        return disk_refuse_changing(error);
+    result = note_rename(replacement, outcome, error);
+    if (result == 0)
+        unlink(replacement->temporary);
+    return result;
 }
 
 void replacement_end(struct replacement *replacement)

@@ -24,6 +24,10 @@ int replacement_begin(struct replacement *replacement, const char *path, struct 
 int replacement_fill(struct replacement *replacement, struct span content, struct error *error);
 /* The rename. Follow it with folder_sync. */
 int replacement_publish(struct replacement *replacement, struct error *error);
+/* The same, but refuses with EBUSY unless the old file is the `expected` version, with no writer.
+ */
+int replacement_supersede(struct replacement *replacement, const struct stat *expected,
+                          struct error *error);
 /* Always call this; it removes a temporary file that was not published. */
 void replacement_end(struct replacement *replacement);
 

@@ -99,3 +99,47 @@ put() {
 changed_bytes() {
     cmp -l "$1" "$2" | awk '{ printf "%s%d", (NR > 1 ? " " : ""), $1 - 1 }'
 }
+
+# Mounts a copy of the sample pilot on mnt, and keeps another as `original`.
+mount_pilot() {
+    take "$SAMPLES/wing-commander/SAVEGAME.WLD"
+    cp SAVEGAME.WLD original
+    savemount "$@" SAVEGAME.WLD mnt
+}
+
+# The same for the sample town.
+mount_town() {
+    take "$SAMPLES/city-folk/rvforest.dat"
+    cp rvforest.dat original
+    savemount "$@" rvforest.dat mnt
+}
+
+# stored SOURCE PATH TEXT: the file on disk holds that value.
+stored() {
+    [ "$(savemount get "$1" "$2")" = "$3" ]
+}
+
+# fails STATUS WORDS COMMAND...: it exits so, with one line that holds WORDS.
+fails() {
+    local expected=$1 words=$2
+    shift 2
+    run "-$expected" "$@"
+    # shellcheck disable=SC2154 # set by run
+    if [[ $output != "savemount: "*"$words"* || ${#lines[@]} != 1 ]]; then
+        echo "wanted one line with \"$words\", got: $output"
+        return 1
+    fi
+}
+
+is_mounted() {
+    findmnt -t fuse.savemount "$PWD/$1" >/dev/null
+}
+
+# as_user COMMAND...: as someone who is not root, whoever runs the tests.
+as_user() {
+    if ((EUID != 0)); then
+        "$@"
+    else
+        setpriv --bounding-set=-all --inh-caps=-all "$@"
+    fi
+}

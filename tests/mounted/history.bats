@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+# Backups, restore, changes and undo.
+
+load helpers
+
+KILLS=mnt/slots/1/kills
+
+backup_count() { savemount backups "$1" 2>/dev/null | wc -l; }
+
+edit_200_times() {
+    local i
+    for i in {1..50}; do
+        echo "$i" >mnt/players/1/wallet
+        echo "Town$i" >mnt/town/name
+        echo $((i + 400)) >mnt/players/1/points
+        cp "mnt/players/1/patterns/$((i % 8 + 1)).png" mnt/town/face.png
+    done
+    [ "$(wc -l <mnt/.savemount/changes)" = 200 ]
+}
+
+@test "200 edits are taken back by undo, and by restore" {
+    mount_town
+    edit_200_times
+    cp rvforest.dat edited
+    refused "more than the 200 edits" put 201 mnt/.savemount/undo
+    cmp rvforest.dat edited
+    echo 200 >mnt/.savemount/undo
+    cmp rvforest.dat original
+    holds mnt/town/name Maple
+    holds mnt/.savemount/changes ""
+
+    edit_200_times
+    savemount restore rvforest.dat
+    cmp rvforest.dat original
+    wait_until holds mnt/town/name Maple
+    savemount restore rvforest.dat
+    cmp rvforest.dat edited
+}
+
+@test "changes lists each edit, and undo takes back the last" {
+    mount_pilot
+    echo 1 >$KILLS
+    echo 2 >$KILLS
+    echo 2 >$KILLS
+    [ "$(tail -n +2 mnt/.savemount/changes)" = "slots/1/kills: 1 -> 2" ]
+    printf ' 1\r\n' >mnt/.savemount/undo
+    holds $KILLS 1
+    refused "not a number of edits" put all mnt/.savemount/undo
+    refused "read-only" put x mnt/.savemount/status
+}
+
+@test "undo is refused once something else has changed the file" {
+    mount_pilot
+    echo 1 >$KILLS
+    savemount set SAVEGAME.WLD slots/1/day 9
+    refused "something else has changed" put 1 mnt/.savemount/undo
+    stored SAVEGAME.WLD slots/1/day 9
+    stored SAVEGAME.WLD slots/1/kills 1
+}
+
+@test "a backup is made before changing what savemount did not write, or after ten minutes" {
+    mount_pilot
+    [ "$(backup_count SAVEGAME.WLD)" = 0 ]
+    echo 1 >$KILLS
+    echo 2 >$KILLS
+    savemount -u mnt
+    savemount set SAVEGAME.WLD slots/1/kills 3
+    [ "$(backup_count SAVEGAME.WLD)" = 1 ]
+    cmp "$XDG_STATE_HOME"/savemount/SAVEGAME.WLD-*/000001.found original
+
+    touch -d '11 minutes ago' "$XDG_STATE_HOME"/savemount/*/000001.found
+    savemount set SAVEGAME.WLD slots/1/kills 4
+    [ "$(backup_count SAVEGAME.WLD)" = 2 ]
+    game SAVEGAME.WLD 0x19C 1 in-place
+    savemount set SAVEGAME.WLD slots/1/kills 5
+    [ "$(backup_count SAVEGAME.WLD)" = 3 ]
+}
+
+@test "the oldest, the 20 newest and the 5 newest foreign backups are kept" {
+    take "$SAMPLES/wing-commander/SAVEGAME.WLD"
+    for i in {1..8}; do
+        game SAVEGAME.WLD 0x19C 1 in-place
+        savemount set SAVEGAME.WLD slots/1/kills "$i"
+    done
+    for i in {9..32}; do
+        touch -d '1 hour ago' "$XDG_STATE_HOME"/savemount/*/0*
+        savemount set SAVEGAME.WLD slots/1/kills "$i"
+    done
+    cd "$XDG_STATE_HOME"/savemount/*
+    [ "$(echo 0*)" = "$(echo 00000{1,4,5,6,7,8}.found 0000{13..32}.edited)" ]
+}
+
+@test "no backup, no edit, unless nobackup is given" {
+    : >"$XDG_STATE_HOME"
+    mount_pilot
+    refused "no backup could be made" put 1 $KILLS
+    cmp SAVEGAME.WLD original
+    savemount -o nobackup set SAVEGAME.WLD slots/1/kills 1
+    stored SAVEGAME.WLD slots/1/kills 1
+}
+
+@test "restore brings back a damaged or deleted file" {
+    take "$SAMPLES/wing-commander/SAVEGAME.WLD"
+    cp SAVEGAME.WLD original
+    fails 1 "no backup 1" savemount restore SAVEGAME.WLD
+    savemount set SAVEGAME.WLD slots/1/kills 1
+    fails 2 "a number from 1" savemount restore SAVEGAME.WLD 0
+    echo ruined >SAVEGAME.WLD
+    savemount restore SAVEGAME.WLD 1
+    cmp SAVEGAME.WLD original
+    rm SAVEGAME.WLD
+    savemount restore SAVEGAME.WLD 2
+    cmp SAVEGAME.WLD original
+}

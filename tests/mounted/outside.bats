@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# The game, a second mount or a command changes the source while it is mounted.
+
+load helpers
+
+KILLS=mnt/slots/1/kills
+DAY=0x19C
+
+@test "the tree follows a save in place and a save by rename" {
+    mount_pilot
+    local day
+    day=$(cat mnt/slots/1/day)
+    for manner in in-place rename; do
+        game SAVEGAME.WLD $DAY 1 $manner
+        wait_until holds mnt/slots/1/day $((++day))
+    done
+}
+
+@test "an edit is applied to the bytes now on disk" {
+    mount_pilot
+    local day
+    day=$(cat mnt/slots/1/day)
+    for i in {1..20}; do
+        game SAVEGAME.WLD $DAY 1 in-place
+        echo "$i" >$KILLS
+    done
+    stored SAVEGAME.WLD slots/1/day $((day + 20))
+}
+
+@test "while the file is cut, deleted or open for writing, the tree stays and edits are refused" {
+    mount_pilot
+    echo 5 >$KILLS
+    cp SAVEGAME.WLD whole
+    busy() {
+        refused "$1" put 6 $KILLS
+        [[ $output == *"Device or resource busy"* ]]
+        holds $KILLS 5
+    }
+    truncate -s 100 SAVEGAME.WLD
+    busy "valid file again"
+    grep 'last valid contents' mnt/.savemount/status
+    rm SAVEGAME.WLD
+    busy "valid file again"
+    [ ! -e SAVEGAME.WLD ]
+    cp whole SAVEGAME.WLD
+    exec 7>>SAVEGAME.WLD
+    busy "open for writing"
+    exec 7>&-
+    echo 6 >$KILLS
+    stored SAVEGAME.WLD slots/1/kills 6
+}
+
+@test "a file that the game takes away goes from the tree, and can come back" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    cp hero.bmc original
+    savemount hero.bmc mnt
+    cp mnt/cries/war.wav war.wav
+    ls mnt/cries >before
+    savemount remove hero.bmc cries/war.wav
+    wait_until test ! -e mnt/cries/war.wav
+    [ "$(ls mnt/cries)" = "$(grep -v war before)" ]
+    cp war.wav mnt/cries/
+    [ "$(ls mnt/cries)" = "$(cat before)" ]
+}
+
+@test "two mounts and a command all keep their edits" {
+    mount_pilot
+    savemount SAVEGAME.WLD other
+    count() { for i in {1..60}; do echo "$i" >"$1" && stored SAVEGAME.WLD "${1#*/}" "$i" || return; done; }
+    count $KILLS &
+    local first=$!
+    count other/slots/1/missions &
+    for i in {1..40}; do savemount set SAVEGAME.WLD slots/1/day "$i"; done
+    wait $first
+    wait $!
+    stored SAVEGAME.WLD slots/1/kills 60
+    stored SAVEGAME.WLD slots/1/missions 60
+    stored SAVEGAME.WLD slots/1/day 40
+}
+
+# race MANNER: edits for as long as the game saves. The game fails if it loses a save.
+race() {
+    local edits=0 held=0
+    mount_pilot
+    game SAVEGAME.WLD $DAY "${SAVES:-200}" "$1" &
+    while kill -0 $! 2>/dev/null; do
+        if put $((++edits)) $KILLS 2>message; then
+            held=$edits
+        else
+            grep -q 'Device or resource busy' message
+        fi
+        # A game that renames a copy into place brings back whatever its copy held.
+        if [ "$1" = in-place ] && ((held)); then
+            (($(od -An -td2 -j $((0x164)) -N2 SAVEGAME.WLD) == held))
+        fi
+    done
+    wait $!
+    echo "# $1: $(wc -l <mnt/.savemount/changes) of $edits edits stored, the rest EBUSY" >&3
+    ((held > 0))
+}
+
+@test "a game that saves in place over and over keeps its saves, and each edit holds or is EBUSY" {
+    race in-place
+}
+
+@test "a game that saves by rename over and over keeps its saves" {
+    race rename
+}

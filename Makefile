@@ -52,7 +52,7 @@ build/sanitized/savemount: $(call sanitized,$(FS) $(FORMATS))
 	$(CC) $(SANITIZERS) -o $@ $^ $(LIBS)
 
 # libpng and zlib are linked in, so that their allocations fail too.
-WRAPPED := $(shell sed -n 's/^WRAP([A-Z]*, [^,]*, \([a-z0-9_]*\),.*/\1/p' tests/faults/faults.c) setitimer
+WRAPPED = $(shell awk -F ', ' '/^WRAP/ { print $$3 }' tests/faults/faults.c) setitimer
 build/faulty/savemount: $(call sanitized,$(FS) $(FORMATS) tests/faults/faults.c)
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZERS) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ -l:libpng.a -l:libz.a $(LIBS)

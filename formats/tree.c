@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,37 +101,55 @@ int node_refuse_name(const struct node *folder, const char *name, int code, stru
     return error_set(error, code, "no such file%s; did you mean %s?", cause, nearest);
 }
 
-int node_resolve(struct node *root, const char *path, struct node **node, struct error *error)
+/* Takes the next name off a path. One that is too long stays too long, so that it matches none. */
+static bool next_name(struct span *path, char name[NAME_MAX + 2])
+{
+    while (path->size) {
+        struct span part = span_split(path, '/');
+        size_t length = part.size > NAME_MAX ? NAME_MAX + 1 : part.size;
+        if (length == 0 || (length == 1 && span_u8(part, 0) == '.'))
+            continue;
+        memcpy(name, part.data, length);
+        name[length] = '\0';
+        return true;
+    }
+    return false;
+}
+
+/* After a wrong name the walk goes on through the nearest one, to suggest a whole path. */
+static int refuse_path(struct node *node, struct span path, struct error *error)
 {
     struct buffer suggestion = {0};
-    int result = 0;
-    bool astray = false;
-    *node = root;
-    /* After a wrong name the walk goes on through the nearest one, to suggest a whole path. */
-    for (struct span rest = span_of_string(path); rest.size && result == 0;) {
-        struct span part = span_split(&rest, '/');
-        char name[NAME_MAX + 2];
-        snprintf(name, sizeof name, "%.*s", (int)part.size, (const char *)part.data);
-        if (part.size == 0 || strcmp(name, ".") == 0)
-            continue;
-        result = node_find(*node, name, node, error);
-        if (result == -ENOENT) {
-            astray = true;
-            const char *nearest = nearest_name(*node, name);
-            result = nearest ? node_find(*node, nearest, node, error) : -ENOENT;
-        }
-        if (astray && result == 0)
-            buffer_printf(&suggestion, "%s%s", suggestion.size ? "/" : "", (*node)->name);
-        else if (!astray)
-            buffer_printf(&suggestion, "%s%s", suggestion.size ? "/" : "", name);
+    char name[NAME_MAX + 2];
+    while (next_name(&path, name) && node_list(node, error) == 0) {
+        const char *nearest = nearest_name(node, name);
+        if (node_find(node, name, &node, error) < 0 &&
+            (!nearest || node_find(node, nearest, &node, error) < 0))
+            break;
+        buffer_printf(&suggestion, "%s%s", suggestion.size ? "/" : "", node->name);
     }
-    if (astray && suggestion.size)
-        result =
-            error_set(error, ENOENT, "no such file; did you mean %s?", buffer_string(&suggestion));
-    else if (astray)
-        result = error_set(error, ENOENT, "no such file");
+    if (suggestion.size)
+        error_print(error, "no such file; did you mean %s?", buffer_string(&suggestion));
+    else
+        error_print(error, "no such file");
     buffer_free(&suggestion);
+    return -ENOENT;
+}
+
+int node_follow(struct node *root, const char *path, struct node **node, struct error *error)
+{
+    char name[NAME_MAX + 2];
+    int result = 0;
+    *node = root;
+    for (struct span rest = span_of_string(path); result == 0 && next_name(&rest, name);)
+        result = node_find(*node, name, node, error);
     return result;
+}
+
+int node_resolve(struct node *root, const char *path, struct node **node, struct error *error)
+{
+    int result = node_follow(root, path, node, error);
+    return result == -ENOENT ? refuse_path(root, span_of_string(path), error) : result;
 }
 
 int node_walk(struct node *node, const char *path, node_visitor *visit, void *state,

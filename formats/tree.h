@@ -10,6 +10,8 @@ bool node_is_writable(const struct node *file);
 int node_list(struct node *folder, struct error *error);
 /* -ENOENT, with no message, if the folder has no such child. */
 int node_find(struct node *folder, const char *name, struct node **child, struct error *error);
+/* The same for a path. */
+int node_follow(struct node *root, const char *path, struct node **node, struct error *error);
 /* Follows a path. If a name is missing, the message suggests the nearest one. */
 int node_resolve(struct node *root, const char *path, struct node **node, struct error *error);
 /* The refusal of a name that `folder` lacks, with the nearest one that it has. */

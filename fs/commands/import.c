@@ -43,7 +43,10 @@ static int load(const struct import *import, const char *path, struct buffer *co
 static struct node *find(struct import *import, const char *path)
 {
     struct node *node;
-    return store_resolve(import->edit.store, path, &node, &(struct error){""}) == 0 ? node : NULL;
+    struct error ignored;
+    bool is_found = store_root(import->edit.store, &node, &ignored) == 0 &&
+                    node_follow(node, path, &node, &ignored) == 0;
+    return is_found ? node : NULL;
 }
 
 static enum content kind_of(struct import *import, const char *path)

@@ -61,7 +61,7 @@ int edit_join_path(struct edit *edit, const char *path, struct source **source, 
         struct span part = span_split(&rest, '/');
         if (part.size <= NAME_MAX)
             memcpy(name, part.data, part.size);
-        if (rest.size == 0 || node_resolve(node, name, &node, error) < 0)
+        if (rest.size == 0 || node_follow(node, name, &node, error) < 0)
             return 0;
     }
     if (result < 0)

@@ -71,7 +71,9 @@ static int describe(struct store *store, const char *path, const char *if_absent
                     struct buffer *line, struct error *error)
 {
     struct node *node;
-    int result = store_resolve(store, path, &node, error);
+    int result = store_root(store, &node, error);
+    if (result == 0)
+        result = node_follow(node, path, &node, error);
     if (result == 0 && !node_is_folder(node))
         return summary_of_file(node, line, error);
     buffer_printf(line, "%s", result == 0 ? "(folder)" : if_absent);

@@ -111,6 +111,7 @@ take_back() {
         diff -r -x '.*' wing-commander "$SAMPLES/wing-commander"
         [ -e failed ] || break
     done
+    ((status == 0 && count > 20))
 }
 
 on_small_disk() {

@@ -52,7 +52,7 @@ ME=mnt/players/1
     mount_pilot
     refused "above the limit" bash -c '{ env printf 999 && env printf 99; } >"$1"' bash $KILLS
     cmp SAVEGAME.WLD original
-    refused "not a number" bash -c '{ echo 1 && echo 2; } >"$1"' bash $KILLS
+    refused "more than one line" bash -c '{ echo 1 && echo 2; } >"$1"' bash $KILLS
     cmp SAVEGAME.WLD original
 }
 
@@ -73,7 +73,7 @@ ME=mnt/players/1
     echo four >&7
     exec 7>&-
     stored hero.bmc story.txt $'one\ntwo\nthree\nfour'
-    refused "not a number" bash -c 'echo 5 >>mnt/stats/force'
+    refused "more than one line" bash -c 'echo 5 >>mnt/stats/force'
 }
 
 @test "a list written back line by line causes no commit" {

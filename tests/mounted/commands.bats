@@ -1,0 +1,161 @@
+#!/usr/bin/env bats
+# ls, get, set, remove, dump, diff, check and new.
+
+load helpers
+
+pilot() {
+    take "$SAMPLES/wing-commander/SAVEGAME.WLD"
+    cp SAVEGAME.WLD original
+}
+
+# poke FILE OFFSET BYTES
+poke() {
+    printf %b "$3" | dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none
+}
+
+@test "ls gives each file's offset and what it accepts" {
+    pilot
+    run -0 savemount ls SAVEGAME.WLD ./slots//1/
+    grep -Ex 'slots/1/kills +at 0x0164: a number from 0 to 32767' <<<"$output"
+    run ! grep -v '^slots/1/' <<<"$output"
+    take "$SAMPLES/wing-commander"
+    savemount ls wing-commander SAVEGAME.WLD/slots/1/kills | grep '^SAVEGAME.WLD/slots/1/kills '
+}
+
+@test "a wrong path suggests the nearest right one" {
+    pilot
+    for command in get ls remove; do
+        fails 1 "slot/1/kils: no such file; did you mean slots/1/kills?" \
+            savemount $command SAVEGAME.WLD slot/1/kils
+    done
+    fails 1 "did you mean kills?" savemount set SAVEGAME.WLD slots/1/Kills 1
+    fails 1 "it is a folder" savemount get SAVEGAME.WLD slots
+}
+
+@test "set takes negative numbers, values like options, and standard input" {
+    take "$SAMPLES/layout"
+    layout() { savemount "$1" layout/quest.sav -o layout=layout/quest.csv "${@:2}"; }
+    echo 77 | layout set world/depth -20 party/1/name --help gold - party/2/name ""
+    [ "$(layout get world/depth)" = -20 ]
+    [ "$(layout get party/1/name)" = --help ]
+    [ "$(layout get party/2/name)" = "" ]
+    [ "$(layout get gold)" = 77 ]
+    layout set world/depth -- -21
+    [ "$(layout get world/depth)" = -21 ]
+    fails 1 "standard input: it is empty" layout set party/1/name - </dev/null
+    fails 2 "only one VALUE" layout set gold - score - </dev/null
+}
+
+@test "a failed set changes nothing at all" {
+    pilot
+    fails 1 "slots/1/day: 999 is above" savemount set SAVEGAME.WLD slots/1/kills 5 slots/1/day 999
+    fails 1 "-o ro was given" savemount -o ro set SAVEGAME.WLD slots/1/kills 5
+    cmp SAVEGAME.WLD original
+    [ ! -e "$XDG_STATE_HOME" ]
+}
+
+@test "wrong usage of a command exits 2" {
+    pilot
+    fails 2 "usage: savemount get" savemount get SAVEGAME.WLD
+    fails 2 "usage: savemount set" savemount set SAVEGAME.WLD slots/1/kills 5 slots/1/day
+    fails 2 "usage: savemount dump" savemount dump SAVEGAME.WLD --repair
+    fails 2 "takes no -o nobakup" savemount -o nobakup dump SAVEGAME.WLD
+    fails 2 "new makes: bad-mood, doom-wad" savemount new zork file
+}
+
+@test "output that cannot be written is a failure" {
+    pilot
+    run -1 sh -c 'savemount get SAVEGAME.WLD slots/1/kills >/dev/full'
+    [[ $output == *"No space left"* ]]
+}
+
+@test "new makes an empty file and never overwrites; set and remove add and take away" {
+    savemount new bad-mood hero
+    savemount set hero items/1/name Sword items/2/name Shield
+    fails 1 "never overwrites" savemount new bad-mood hero
+    savemount remove hero items/1
+    stored hero items/1/name Shield
+    fails 1 "cannot be removed" savemount remove hero stats/force
+}
+
+@test "dump and diff print one harmless line for each file" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    cp hero.bmc original
+    savemount set hero.bmc story.txt $'one\ntwo\\ MARK'
+    poke hero.bmc "$(grep -abo MARK hero.bmc | cut -d: -f1)" '\x1B[2J'
+    savemount dump hero.bmc >dumped
+    run -1 savemount diff original hero.bmc
+    grep -F 'story.txt = one\ntwo\\ ' dumped
+    grep -Ex 'cries/war.wav = data [0-9]+ crc [0-9a-f]{8}' dumped
+    [ "${#lines[@]}" = 1 ]
+    run ! grep '[[:cntrl:]]' dumped - <<<"$output"
+}
+
+@test "diff shows values, then the bytes that no field explains" {
+    pilot
+    run -0 savemount diff original SAVEGAME.WLD
+    [ -z "$output" ]
+    savemount set original slots/1/kills 1
+    savemount set SAVEGAME.WLD slots/1/kills 300
+    poke original 0x300 '\x01\x00'
+    poke SAVEGAME.WLD 0x300 '\x02\x01'
+    run -1 savemount diff original SAVEGAME.WLD
+    [ "$output" = $'slots/1/kills: 1 -> 300\n0x0300-0x0301: 01 00 -> 02 01 (1 -> 258)' ]
+    fails 2 "missing: No such file" savemount diff original missing
+}
+
+@test "diff compares files of no known format, and folders" {
+    printf 'abcdef' >old
+    printf 'abXdefg' >new
+    run -1 savemount diff old new
+    [ "$output" = $'0x0002: 63 -> 58 (99 -> 88)\nsize: 6 -> 7' ]
+    savemount diff old old
+
+    take "$SAMPLES/wing-commander"
+    savemount set wing-commander SAVEGAME.WLD/slots/1/kills 999
+    run -1 savemount diff "$SAMPLES/wing-commander" wing-commander
+    [[ $output == "SAVEGAME.WLD/slots/1/kills: "*" -> 999" && ${#lines[@]} == 1 ]]
+    rm wing-commander/MODULE.000
+    run -1 savemount diff "$SAMPLES/wing-commander" wing-commander
+    [[ ${lines[0]} == "MODULE.000/"*" -> (none)" ]]
+}
+
+@test "check names a stale checksum, and --repair mends it" {
+    take "$SAMPLES/city-folk/rvforest.dat"
+    run -0 savemount check rvforest.dat
+    [ "$output" = "rvforest.dat: city-folk, 15 checksums right" ]
+    poke rvforest.dat 0x1157 '\x01'
+    run -1 savemount check rvforest.dat
+    [[ $output == *"is stale"* ]]
+    run ! city-folk-sums rvforest.dat
+    savemount check rvforest.dat --repair
+    city-folk-sums rvforest.dat
+}
+
+@test "each limit is refused within 1 GiB of memory" {
+    limited() { (ulimit -v $((1024 * 1024)) && "$ROOT/build/savemount" "$@"); }
+    take "$SAMPLES/city-folk/rvforest.dat"
+    take "$SAMPLES/wing-commander/PLANETS.VGA"
+
+    printf 'PWAD\0\0\0\0\x0C\0\0\0' >huge.wad
+    truncate -s 513M huge.wad
+    fails 1 "512 MiB" limited ls huge.wad
+
+    printf 'PWAD\x41\x0D\x03\0\x0C\0\0\0' >many.wad
+    truncate -s $((12 + 200001 * 16)) many.wad
+    fails 1 "200" limited ls many.wad
+
+    fails 1 "64 MiB" limited set rvforest.dat town/flag.png - </dev/zero
+
+    convert -size 1x1 xc:red vast.png
+    poke vast.png 16 '\0\0\x20\0\0\0\x20\0'
+    fails 1 "megapixels" limited set rvforest.dat town/flag.png - <vast.png
+
+    printf '\x14\0\0\0\x08\0\0\x01\0\0\0\x7F\0\0\0\0\0\0\0\0' >BOMB.VGA
+    run -0 limited check BOMB.VGA
+    [[ $output == *"64 MiB"* ]]
+
+    mkdir -p "deep/$(seq -s / 17)"
+    cp PLANETS.VGA deep/
+    fails 1 "16 folders" limited ls deep
+}

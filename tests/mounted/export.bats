@@ -1,0 +1,166 @@
+#!/usr/bin/env bats
+# export and import.
+
+load helpers
+
+town() {
+    take "$SAMPLES/city-folk/rvforest.dat"
+    cp rvforest.dat original
+    savemount export rvforest.dat out
+}
+
+identity() { find "$1" -type f -printf '%p %i %T@\n' | sort; }
+
+# round_trip SOURCE [OPTION...]
+round_trip() {
+    local before
+    before=$(identity "$1")
+    savemount "$@" mnt
+    savemount export "$@" out
+    cp -r mnt copy
+    savemount -u mnt
+    diff -r -x .savemount-export out copy
+    [ "$(cd out && find . -type f -perm -200 ! -name '.savemount*' | sort)" = \
+        "$(cd copy && find . -type f -perm -200 | sort)" ]
+    savemount import "$@" out
+    savemount import "$@" copy
+    [ "$(identity "$1")" = "$before" ]
+    rm -rf out copy
+}
+
+round_trip_all() {
+    local table save
+    for game in bad-mood city-folk solar-winds wing-commander; do round_trip "$1/$game"; done
+    for table in "$1"/layout/*.csv; do
+        for save in "${table%.csv}".{sav,srm}; do
+            if [ -e "$save" ]; then round_trip "$save" -o "layout=$table"; fi
+        done
+    done
+}
+
+@test "for every sample, export equals a copy of the mount, and importing it changes nothing" {
+    take "$SAMPLES"
+    round_trip_all samples
+    round_trip samples/doom/addon.wad
+    round_trip samples/wing-commander -o raw
+    take "$FREEDOOM"
+    round_trip freedoom2.wad
+}
+
+@test "the same holds for the outside samples" {
+    take_outside .
+    gunzip city-folk/*.gz
+    round_trip_all .
+}
+
+@test "export needs a new or empty folder, and stays in it" {
+    savemount new doom-wad odd.wad
+    savemount set odd.wad lumps/%2E%2E%2FX.lmp data
+    grep -q '\.\./X' odd.wad
+    mkdir -p top/empty
+    savemount export odd.wad top/empty
+    [ "$(find top -type f ! -name '.save*')" = top/empty/lumps/%2E%2E%2FX.lmp ]
+    savemount import odd.wad top/empty
+    fails 1 "top: it is not empty" savemount export odd.wad top
+}
+
+@test "an export that fails leaves nothing" {
+    take "$SAMPLES/city-folk/rvforest.dat"
+    run -1 bash -c 'ulimit -f 2; savemount export rvforest.dat out'
+    [[ $output == *"File too large"* ]]
+    [ ! -e out ]
+}
+
+@test "316 designs and a renamed town go in as one commit, and play in between is kept" {
+    town
+    local designs=(out/players/*/{patterns,storage}/*.png out/villagers/*/*.png out/able*/*.png)
+    [ ${#designs[@]} = 316 ]
+    convert -size 32x32 xc:red -fill blue -draw 'rectangle 0,0 9,20' art.png
+    tee "${designs[@]}" <art.png >/dev/null
+    echo Newtown >out/town/name
+    echo Mine >out/players/1/patterns/1/title
+    savemount set rvforest.dat players/1/wallet 31337
+
+    strace -f -o trace -e trace=/rename "$ROOT/build/savemount" import rvforest.dat out
+    [ "$(grep -c '/rvforest.dat", RENAME\|/rvforest.dat") ' trace)" = 1 ]
+    city-folk-sums rvforest.dat
+    savemount dump rvforest.dat >dumped
+    grep -x 'town/name = Newtown' dumped
+    grep -x 'players/1/patterns/2/town = Newtown' dumped
+    grep -x 'players/1/patterns/1/title = Mine' dumped
+    grep -x 'players/1/wallet = 31337' dumped
+    savemount get rvforest.dat able_sisters/8.png | compare -metric AE - art.png null:
+    [ "$(grep -cF " = $(sed -n 's|^able_sisters/8.png = ||p' dumped)" dumped)" = 316 ]
+}
+
+@test "a second import applies only what was edited since the first" {
+    town
+    echo Newtown >out/town/name
+    convert rose: out/players/1/storage/new/rose.png
+    savemount import rvforest.dat out
+    savemount set rvforest.dat town/name Later
+    cp rvforest.dat before
+    savemount import rvforest.dat out
+    cmp rvforest.dat before
+}
+
+@test "a file that an import changed in passing can be edited afterwards" {
+    town
+    echo Newtown >out/town/name
+    savemount import rvforest.dat out
+    echo Faraway >out/players/1/patterns/1/town
+    savemount import rvforest.dat out
+    stored rvforest.dat players/1/patterns/1/town Faraway
+    stored rvforest.dat players/1/patterns/2/town Newtown
+}
+
+@test "refusals, unknown paths and files changed on both sides are all listed, and stop it" {
+    town
+    savemount set rvforest.dat players/1/savings 1 players/1/debt 2
+    cp rvforest.dat before
+    cp out/.savemount-export digests
+    echo 5 >out/town/fund
+    echo 120000 >out/players/1/wallet
+    echo 3 >out/players/1/walet
+    echo 9 >out/players/1/savings
+    echo 2 >out/players/1/debt
+    run -1 savemount import rvforest.dat out
+    [[ $output == *"players/1/wallet: 120000 is above"* ]]
+    [[ $output == *"players/1/walet: no such file"* ]]
+    [[ $output == *"players/1/savings: changed both"* ]]
+    [[ $output == *"3 files were refused" ]]
+    cmp rvforest.dat before
+    cmp out/.savemount-export digests
+}
+
+@test "editors' leftovers, missing files and changed line ends are no edits" {
+    town
+    savemount set rvforest.dat players/1/wallet 5
+    cp rvforest.dat before
+    git -C out init -q
+    echo 1 | tee out/players/1/{wallet~,.wallet.swp,debt.bak}
+    rm -r out/villagers
+    sed -i 's/$/\r/' out/players/1/wallet out/.savemount-export
+    savemount import rvforest.dat out
+    cmp rvforest.dat before
+}
+
+@test "without digests, what differs is applied, and a stale copy does not undo it" {
+    town
+    rm out/.savemount-export
+    echo Newtown >out/town/name
+    savemount import rvforest.dat out
+    stored rvforest.dat players/1/patterns/1/town Newtown
+    echo nonsense >out/.savemount-export
+    fails 1 "does not start with" savemount import rvforest.dat out
+    fails 1 "nowhere: No such file" savemount import rvforest.dat nowhere
+}
+
+@test "import adds items in the order of their numbers" {
+    savemount new bad-mood hero
+    savemount export hero out
+    for i in {1..11}; do mkdir "out/items/$i" && echo "Item $i" >"out/items/$i/name"; done
+    savemount import hero out
+    stored hero items/2/name "Item 2"
+    stored hero items/11/name "Item 11"
+}

@@ -117,7 +117,7 @@ poke() {
     [[ $output == "SAVEGAME.WLD/slots/1/kills: "*" -> 999" && ${#lines[@]} == 1 ]]
     rm wing-commander/MODULE.000
     run -1 savemount diff "$SAMPLES/wing-commander" wing-commander
-    [[ ${lines[0]} == "MODULE.000/"*" -> (none)" ]]
+    grep -x 'MODULE.000/.* -> (none)' <<<"$output"
 }
 
 @test "check names a stale checksum, and --repair mends it" {

@@ -120,6 +120,11 @@ static void on_statfs(fuse_req_t request, fuse_ino_t id)
 
 static void on_getxattr(fuse_req_t request, fuse_ino_t id, const char *name, size_t room)
 {
+    /* On hearing this once, ls -l stops asking each file for its ACL and its security label. */
+    if (!span_matches(span_of_string(name), 0, "user.")) {
+        fuse_reply_err(request, EOPNOTSUPP);
+        return;
+    }
     struct inode *inode = inode_of(request, id);
     struct buffer text = {0};
     struct node *node;

@@ -43,7 +43,7 @@ run_examples() {
 # The words that a tree's paths are made of. Numbers and lump names are the file's, not ours.
 path_words() {
     savemount ls "$@" 2>/dev/null | cut -d ' ' -f 1 | tr / '\n' |
-        sed -E '/^[A-Z0-9%]/s/^[^.]*(\.[0-9]+)?//' | grep '[a-z]' | sort -u
+        sed -E '/^[A-Z0-9%]/s/^[^.]*//' | tr . '\n' | grep '[a-z]' | sort -u
 }
 
 @test "each name in a tree is in its game's page" {

@@ -70,7 +70,9 @@ int backups_list(const char *path, struct backups *backups, struct error *error)
 {
     *backups = (struct backups){.folder = folder_for(path)};
     if (!backups->folder)
-        return disk_error(error, "cannot tell where backups go; set XDG_STATE_HOME");
+        return errno == ENOMEM
+                   ? error_no_memory(error)
+                   : error_set(error, ENOENT, "cannot tell where backups go; set XDG_STATE_HOME");
     DIR *folder = opendir(backups->folder);
     if (!folder)
         return errno == ENOENT ? 0 : disk_error(error, backups->folder);

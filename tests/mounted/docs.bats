@@ -6,7 +6,7 @@ load helpers
 # Each example is the lines from one "$ " on, to the end of its block.
 examples_in() {
     case $1 in
-    *.md) sed -n '/^```console$/,/^```$/{/^```/!p}' "$1" ;;
+    *.md) awk '/^```/ { on = /console/; next } on' "$1" ;;
     *) awk '/^\.Ed/ { on = 0 } /^\$ / { on = 1 } on' "$1" | sed 's/\\e/\\/g; s/\\&//g' ;;
     esac
 }
@@ -80,9 +80,9 @@ path_words() {
     for word in $(grep -oE '\]\([^)]+\)|^scripts/[a-z]+' README.md | tr -d ']()'); do
         [ -e "$word" ]
     done
-    for word in $(sed -nE 's/^make ([a-z]+) .*/\1/p' README.md); do
-        make -q "$word" || (($? == 1))
-    done
+    while read -r word; do
+        grep -q "^$word:" Makefile tests/fuzz/fuzz.mk
+    done < <(sed -nE 's/^make ([a-z]+) .*/\1/p' README.md)
 }
 
 @test "the demo shows a real exchange, and leaves nothing behind" {

@@ -132,9 +132,9 @@ on_small_disk() {
     cat /dev/zero >disk/filler || true
     cannot_write 'No space left on device'
     rm disk/filler
-    mount -o remount,ro disk
+    mount --options-mode ignore -o remount,ro disk
     cannot_write 'Read-only file system'
-    mount -o remount,rw disk
+    mount --options-mode ignore -o remount,rw disk
     echo 2 >mnt/slots/1/kills
     savemount get disk/SAVEGAME.WLD slots/1/kills | grep -x 2
     [ "$(ls -A disk)" = SAVEGAME.WLD ]

@@ -2,6 +2,7 @@
 #include "formats/city_folk/save.h"
 
 #include "formats/city_folk/design.h"
+#include "formats/common/file_size.h"
 
 #include <strings.h>
 
@@ -80,11 +81,9 @@ static int list_root(struct node *root, struct error *error)
                          "this is a City Folk save as the Wii encrypts it for an SD card; import "
                          "it in Dolphin (Tools > Import Wii Save), and mount the rvforest.dat that "
                          "appears under Wii/title/00010000/");
-    if (root->size < CF_FILE_SIZE)
-        return error_set(error, EBADMSG,
-                         "a City Folk save has %d bytes, and this has only %zu; it was cut short, "
-                         "so look for another copy",
-                         CF_FILE_SIZE, root->size);
+    int result = file_size_require(root, CF_FILE_SIZE, "a City Folk save", error);
+    if (result < 0)
+        return result;
     node_add(root, &cf_town_type, "town");
     node_add(root, &cf_players_type, "players");
     node_add(root, &cf_villagers_type, "villagers");

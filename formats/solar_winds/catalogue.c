@@ -56,14 +56,3 @@ int catalogue_fall_back(struct node *folder, const char *reason)
     node_add(folder, &fixed_bytes_type, "unpacked.bin");
     return 0;
 }
-
-int catalogue_require_size(const struct node *root, size_t size, const char *what,
-                           struct error *error)
-{
-    if (root->size >= size)
-        return 0;
-    return error_set(error, EBADMSG,
-                     "%s has %zu bytes, and this has only %zu; it was cut short, so look for "
-                     "another copy",
-                     what, size, root->size);
-}

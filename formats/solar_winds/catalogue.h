@@ -33,6 +33,3 @@ enum match catalogue_match(const struct specimen *specimen, enum file_kind kind)
 
 /* Shows the folder's bytes undecoded, with a warning that gives the `reason`. */
 int catalogue_fall_back(struct node *folder, const char *reason);
-/* Refuses a file of fewer than `size` bytes. `what` is such as "a Solar Winds save". */
-int catalogue_require_size(const struct node *root, size_t size, const char *what,
-                           struct error *error);

@@ -1,4 +1,5 @@
 /* BH_CONV.DAT: strings that pointers lead to, with no counts and no lengths. */
+#include "formats/common/file_size.h"
 #include "formats/solar_winds/catalogue.h"
 #include "formats/solar_winds/strings.h"
 
@@ -152,7 +153,7 @@ static void add_choices(struct node *folder, struct survey *survey, const struct
 
 static int list_root(struct node *root, struct error *error)
 {
-    int result = catalogue_require_size(root, FILE_SIZE, "BH_CONV.DAT", error);
+    int result = file_size_require(root, FILE_SIZE, "BH_CONV.DAT", error);
     if (result < 0)
         return result;
     struct conversation talks[TABLE_ENTRIES];

@@ -1,10 +1,11 @@
 /* BH_PAL.DAT and its four fellows: 256 colours of 8 bits a channel, and nothing else. */
 #include "formats/common/palette.h"
+#include "formats/common/file_size.h"
 #include "formats/solar_winds/catalogue.h"
 
 static int list_root(struct node *root, struct error *error)
 {
-    int result = catalogue_require_size(root, PALETTE_BYTES, "a Solar Winds palette", error);
+    int result = file_size_require(root, PALETTE_BYTES, "a Solar Winds palette", error);
     if (result == 0)
         palette_add_files(root, 0);
     return result;

@@ -1,4 +1,5 @@
 /* HSAV0n.DAT and BH_START.DAT: a dump of the game's memory, with no header and no checksum. */
+#include "formats/common/file_size.h"
 #include "formats/solar_winds/catalogue.h"
 #include "formats/solar_winds/strings.h"
 
@@ -127,7 +128,7 @@ static bool is_known_version(size_t size, struct span head)
 
 static int list_root(struct node *root, struct error *error)
 {
-    int result = catalogue_require_size(root, FILE_SIZE, "a Solar Winds save", error);
+    int result = file_size_require(root, FILE_SIZE, "a Solar Winds save", error);
     if (result < 0)
         return result;
     if (!is_known_version(root->size, node_bytes(root)))

@@ -1,4 +1,5 @@
 /* SAVEGAME.WLD: eight slots, with no header and no checksum. */
+#include "formats/common/file_size.h"
 #include "formats/wing_commander/names.h"
 
 #include <strings.h>
@@ -116,11 +117,9 @@ static const struct node_type slot_type = {.list = list_slot};
 
 static int list_root(struct node *root, struct error *error)
 {
-    if (root->size < FILE_SIZE)
-        return error_set(error, EBADMSG,
-                         "a Wing Commander save has %d bytes, and this has only %zu; it was cut "
-                         "short, so look for another copy",
-                         FILE_SIZE, root->size);
+    int result = file_size_require(root, FILE_SIZE, "a Wing Commander save", error);
+    if (result < 0)
+        return result;
     if (root->size > FILE_SIZE)
         node_warn(root, "the game replaces a save that is not %d bytes long, and this has %zu",
                   FILE_SIZE, root->size);

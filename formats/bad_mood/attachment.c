@@ -26,17 +26,11 @@ static void describe_bytes(const struct node *file, struct buffer *text)
     buffer_printf(text, "any bytes, at least one");
 }
 
-static bool may_become(struct span start, size_t offset, const char *magic)
-{
-    return span_matches(start, offset, magic) ||
-           span_starts_with(span_of_string(magic), span_from(start, offset));
-}
-
 /* The WAV's own header is all that tells where it ends, so it must be right. */
 static int check_wav(const struct node *file, struct span start, struct error *error)
 {
     (void)file;
-    if (!may_become(start, 0, "RIFF") || !may_become(start, RIFF_HEADER_SIZE, "WAVE"))
+    if (!span_may_match(start, 0, "RIFF") || !span_may_match(start, RIFF_HEADER_SIZE, "WAVE"))
         return error_set(error, EBADMSG, "this is not a WAV file; convert it to one first");
     if (!span_matches(start, RIFF_HEADER_SIZE, "WAVE"))
         return error_set(error, ENODATA, "the WAV file is cut short within its header");

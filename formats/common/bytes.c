@@ -58,6 +58,12 @@ bool span_matches(struct span span, size_t offset, const char *magic)
     return span_starts_with(span_from(span, offset), span_of_string(magic));
 }
 
+bool span_may_match(struct span span, size_t offset, const char *magic)
+{
+    return span_matches(span, offset, magic) ||
+           span_starts_with(span_of_string(magic), span_from(span, offset));
+}
+
 size_t span_find(struct span span, size_t from, uint8_t byte)
 {
     struct span rest = span_from(span, from);

@@ -30,6 +30,8 @@ bool span_equal(struct span a, struct span b);
 bool span_starts_with(struct span span, struct span prefix);
 /* Whether the characters of `magic` stand at `offset`. */
 bool span_matches(struct span span, size_t offset, const char *magic);
+/* The same, but also true if the span ends before it has differed from them. */
+bool span_may_match(struct span span, size_t offset, const char *magic);
 /* The offset of the first `byte` at or after `from`, or span.size if there is none. */
 size_t span_find(struct span span, size_t from, uint8_t byte);
 /* Takes what comes before the next `separator`, and the separator, off the front of `rest`. */

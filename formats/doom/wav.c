@@ -49,8 +49,7 @@ static int refuse_cut(struct error *error)
 int wav_check_start(struct span start, struct error *error)
 {
     bool whole = start.size >= RIFF_HEADER_SIZE;
-    if (whole ? span_matches(start, 0, "RIFF") && span_matches(start, 8, "WAVE")
-              : span_matches(start, 0, "RIFF") || span_starts_with(span_of_string("RIFF"), start))
+    if (span_may_match(start, 0, "RIFF") && (!whole || span_matches(start, 8, "WAVE")))
         return whole ? 0 : refuse_cut(error);
     return error_set(error, EBADMSG, "this is not a WAV file; convert it to one with plain PCM");
 }

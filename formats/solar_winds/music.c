@@ -8,7 +8,7 @@ enum { INSTRUMENTS_AT = 6, EVENTS_AT = 8, HEADER_SIZE = 0x25, LARGEST = UINT16_M
 static int check_music(const struct node *file, struct span start, struct error *error)
 {
     (void)file;
-    if (!span_matches(start, 0, MAGIC) && !span_starts_with(span_of_string(MAGIC), start))
+    if (!span_may_match(start, 0, MAGIC))
         return error_set(error, EBADMSG, "this is not a Creative Music File, which starts " MAGIC);
     if (start.size > LARGEST)
         return error_set(error, EFBIG, "the game loads at most %d bytes of music", LARGEST);

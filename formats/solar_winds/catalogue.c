@@ -49,10 +49,3 @@ enum match catalogue_match(const struct specimen *specimen, enum file_kind kind)
 {
     return catalogue_find(specimen->name)->kind == kind ? MATCH_NAME : MATCH_NONE;
 }
-
-int catalogue_fall_back(struct node *folder, const char *reason)
-{
-    node_warn(folder, "%s; its bytes are in unpacked.bin", reason);
-    node_add(folder, &fixed_bytes_type, "unpacked.bin");
-    return 0;
-}

@@ -30,6 +30,3 @@ struct catalogue_entry {
 const struct catalogue_entry *catalogue_find(const char *name);
 /* A format's `probe`, going by the name alone. */
 enum match catalogue_match(const struct specimen *specimen, enum file_kind kind);
-
-/* Shows the folder's bytes undecoded, with a warning that gives the `reason`. */
-int catalogue_fall_back(struct node *folder, const char *reason);

@@ -2,6 +2,7 @@
 #include "formats/common/file_size.h"
 #include "formats/solar_winds/catalogue.h"
 #include "formats/solar_winds/strings.h"
+#include "formats/solar_winds/unpacked.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -24,8 +25,8 @@ struct conversation {
     size_t number, at, greetings, choices;
 };
 
-/* A label, and the replies to it or 0. */
-struct option {
+/* A choice's label, and where the replies to it start, or 0. */
+struct label {
     size_t start, end, replies;
 };
 
@@ -54,7 +55,7 @@ static size_t read_table(const struct node *root, struct conversation found[TABL
 }
 
 /* The last label has a second '$' where the others have a pointer. */
-static size_t read_options(struct span text, size_t at, struct option options[MOST_CHOICES])
+static size_t read_labels(struct span text, size_t at, struct label labels[MOST_CHOICES])
 {
     size_t count = 0;
     while (count < MOST_CHOICES) {
@@ -63,7 +64,7 @@ static size_t read_options(struct span text, size_t at, struct option options[MO
             break;
         bool is_last =
             span_u8(text, end + 1) == STRING_END || replies < TEXT_START || replies >= TEXT_END;
-        options[count++] = (struct option){at, end, is_last ? 0 : replies};
+        labels[count++] = (struct label){at, end, is_last ? 0 : replies};
         if (is_last)
             break;
         at = end + 1 + POINTER_SIZE;
@@ -78,13 +79,13 @@ static void take(struct survey *survey, size_t start, size_t size)
 
 static void survey_pointers(struct survey *survey, const struct conversation *talk)
 {
-    struct option options[MOST_CHOICES];
-    size_t count = read_options(survey->text, talk->choices, options);
+    struct label labels[MOST_CHOICES];
+    size_t count = read_labels(survey->text, talk->choices, labels);
     survey->is_start[talk->at] = true;
     take(survey, talk->at, HEADER_SIZE);
-    for (size_t i = 0; i < count && options[i].replies; i++) {
-        survey->is_start[options[i].replies] = true;
-        take(survey, options[i].end + 1, POINTER_SIZE);
+    for (size_t i = 0; i < count && labels[i].replies; i++) {
+        survey->is_start[labels[i].replies] = true;
+        take(survey, labels[i].end + 1, POINTER_SIZE);
     }
 }
 
@@ -139,15 +140,15 @@ static void add_replies(struct node *choice, struct survey *survey, size_t at)
 
 static void add_choices(struct node *folder, struct survey *survey, const struct conversation *talk)
 {
-    struct option options[MOST_CHOICES];
-    size_t count = read_options(survey->text, talk->choices, options);
+    struct label labels[MOST_CHOICES];
+    size_t count = read_labels(survey->text, talk->choices, labels);
     for (size_t i = 0; i < count; i++) {
-        if (!claim(survey, options[i].start, options[i].end))
+        if (!claim(survey, labels[i].start, labels[i].end))
             continue;
         struct node *choice = node_add(folder, NULL, "%02zu", i + 1);
-        string_add(choice, "label.txt", options[i].start, options[i].end);
-        if (options[i].replies)
-            add_replies(choice, survey, options[i].replies);
+        string_add(choice, "label.txt", labels[i].start, labels[i].end);
+        if (labels[i].replies)
+            add_replies(choice, survey, labels[i].replies);
     }
 }
 
@@ -159,7 +160,7 @@ static int list_root(struct node *root, struct error *error)
     struct conversation talks[TABLE_ENTRIES];
     size_t count = read_table(root, talks);
     if (count == 0)
-        return catalogue_fall_back(root, "no conversation is where it should be");
+        return unpacked_fall_back(root, "no conversation is where it should be");
     struct survey *survey = node_alloc(root, sizeof *survey);
     if (!survey)
         return error_no_memory(error);

@@ -1,5 +1,6 @@
 /* BH_MUn.DAT: a Creative Music File under another name. */
 #include "formats/solar_winds/catalogue.h"
+#include "formats/solar_winds/unpacked.h"
 
 #define MAGIC "CTMF"
 
@@ -45,7 +46,7 @@ static int list_root(struct node *root, struct error *error)
 {
     (void)error;
     if (root->size < HEADER_SIZE || !span_matches(node_bytes(root), 0, MAGIC))
-        return catalogue_fall_back(root, "it lacks the header of a Creative Music File");
+        return unpacked_fall_back(root, "it lacks the header of a Creative Music File");
     node_add(root, &music_type, "music.cmf");
     return 0;
 }

@@ -1,6 +1,7 @@
 /* BH_IORD.DAT: how to order the full game, in ASCII with 0x50 added to every byte. */
 #include "formats/common/field.h"
 #include "formats/solar_winds/catalogue.h"
+#include "formats/solar_winds/unpacked.h"
 
 enum { SHIFT = 0x50, ORIGINAL_SIZE = 2780 };
 
@@ -23,7 +24,7 @@ static int list_root(struct node *root, struct error *error)
     struct span bytes = node_bytes(root);
     for (size_t i = 0; i < bytes.size; i++)
         if (!to_character(span_u8(bytes, i)))
-            return catalogue_fall_back(root, "the file is not ASCII with 0x50 added to each byte");
+            return unpacked_fall_back(root, "the file is not ASCII with 0x50 added to each byte");
     field_add(root, root->size < ORIGINAL_SIZE ? &short_text : &long_text)->size = root->size;
     return 0;
 }

@@ -2,6 +2,7 @@
 #include "formats/common/picture.h"
 #include "formats/solar_winds/catalogue.h"
 #include "formats/solar_winds/stream.h"
+#include "formats/solar_winds/unpacked.h"
 
 enum {
     SCREEN_WIDTH = 320,
@@ -73,7 +74,7 @@ static int list_screen(struct node *folder, struct error *error)
 {
     (void)error;
     if (folder->size < SCREEN_WIDTH * SCREEN_HEIGHT)
-        return catalogue_fall_back(folder, "the screen is cut short of its 320x200 pixels");
+        return unpacked_fall_back(folder, "the screen is cut short of its 320x200 pixels");
     place_picture(node_add(folder, &picture_type, "image.png"), &screen_codec, 0, SCREEN_WIDTH,
                   SCREEN_HEIGHT);
     return 0;
@@ -91,7 +92,7 @@ static int list_sheet(struct node *folder, struct error *error)
         at = add_sprite(folder, at + SPRITE_HEADER_SIZE, width, height);
     }
     if (at == 0)
-        return catalogue_fall_back(folder, "a sheet does not start with a whole picture");
+        return unpacked_fall_back(folder, "a sheet does not start with a whole picture");
     if (sheet.size - at > SPARE_BYTES)
         node_warn(folder, "the last %zu bytes of a sheet are not shown as pictures; they are kept",
                   sheet.size - at);
@@ -106,7 +107,7 @@ static int list_title_art(struct node *folder, struct error *error)
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         total += sizes[i][0] * sizes[i][1];
     if (folder->size < total)
-        return catalogue_fall_back(folder, "the title art is cut short");
+        return unpacked_fall_back(folder, "the title art is cut short");
     for (size_t i = 0, at = 0; i < COUNT_OF(sizes); i++)
         at = add_sprite(folder, at, sizes[i][0], sizes[i][1]);
     return 0;
@@ -117,7 +118,7 @@ static int list_font(struct node *folder, struct error *error)
     (void)error;
     size_t count = folder->size / GLYPH_SIZE;
     if (count == 0 || count > MOST_PICTURES)
-        return catalogue_fall_back(folder, "the font does not hold 1 to 1000 glyphs");
+        return unpacked_fall_back(folder, "the font does not hold 1 to 1000 glyphs");
     for (size_t i = 0; i < count; i++)
         add_sprite(folder, i * GLYPH_SIZE, GLYPH_SIDE, GLYPH_SIDE);
     return 0;
@@ -128,7 +129,7 @@ static int list_bank(struct node *bank, struct error *error)
     int result = stream_enter(bank, error);
     if (result < 0)
         return result;
-    return node_settings(bank)->raw ? stream_show(bank) : list_sheet(bank, error);
+    return node_settings(bank)->raw ? unpacked_add(bank) : list_sheet(bank, error);
 }
 
 static const struct node_type bank_type = {.list = list_bank};
@@ -146,7 +147,7 @@ static int list_banks(struct node *folder, struct error *error)
         at += BANK_LENGTH_SIZE + length;
     }
     if (at == 0)
-        return catalogue_fall_back(folder, "the file does not start with a whole bank");
+        return unpacked_fall_back(folder, "the file does not start with a whole bank");
     if (file.size - at > BANK_LENGTH_SIZE)
         node_warn(folder, "the last %zu bytes are not shown as banks; they are kept",
                   file.size - at);
@@ -176,15 +177,15 @@ static int list_root(struct node *root, struct error *error)
 {
     const struct catalogue_entry *entry = catalogue_find(node_file_name(root));
     if (!views[entry->kind].list)
-        return catalogue_fall_back(root, "only the game's own name for a file, such as PAGE.DAT, "
-                                         "tells how its pictures are laid out");
+        return unpacked_fall_back(root, "only the game's own name for a file, such as PAGE.DAT, "
+                                        "tells how its pictures are laid out");
     bool raw = node_settings(root)->raw;
     int result = views[entry->kind].is_stream ? stream_enter(root, error) : 0;
     if (result == 0 && !raw)
         result = choose_palette(root, entry->palette ? entry->palette : "BH_PAL.DAT", error);
     if (result < 0)
         return result;
-    return raw && entry->kind != FILE_BANKS ? stream_show(root)
+    return raw && entry->kind != FILE_BANKS ? unpacked_add(root)
                                             : views[entry->kind].list(root, error);
 }
 

@@ -60,24 +60,3 @@ int stream_enter(struct node *folder, struct error *error)
     buffer_free(&plain);
     return result;
 }
-
-int stream_show(struct node *folder)
-{
-    node_add(folder, folder->layer->parent ? &resizable_bytes_type : &fixed_bytes_type,
-             "unpacked.bin");
-    return 0;
-}
-
-static int list_root(struct node *root, struct error *error)
-{
-    int result = stream_enter(root, error);
-    return result < 0 ? result : stream_show(root);
-}
-
-/* Any bytes at all are a stream, so there is nothing to probe for. */
-const struct format solar_winds_rle_format = {
-    .name = "solar-winds-rle",
-    .summary = "any Solar Winds run-length stream, unpacked (only with -o format=)",
-    .extensions = ".bin",
-    .root = &(const struct node_type){.list = list_root},
-};

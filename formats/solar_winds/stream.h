@@ -8,5 +8,3 @@ enum { BANK_LENGTH_SIZE = 2 };
 
 /* Unpacks the folder's bytes, the whole file or one bank, and points the folder at the result. */
 int stream_enter(struct node *folder, struct error *error);
-/* Adds unpacked.bin, which may change its length only if the folder has entered a stream. */
-int stream_show(struct node *folder);

@@ -26,7 +26,7 @@ enum {
 };
 
 static const size_t table_sizes[TABLE_COUNT] = {
-    [TABLE_SKY] = SYSTEM_COUNT * WC_SKY_SIZE,
+    [TABLE_SKY] = SYSTEM_COUNT * WC_SKY_ROW_SIZE,
     [TABLE_SYSTEMS] = SYSTEM_COUNT * SYSTEM_SIZE,
     [TABLE_BAR] = SYSTEM_COUNT * MOST_MISSIONS * BAR_SIZE,
 };
@@ -35,7 +35,7 @@ enum { VEGA = 0, SECRET_MISSIONS_2 = 2, UNKNOWN_CAMPAIGN = -1 };
 
 struct campaign {
     struct layer *tables[TABLE_COUNT], *names;
-    struct wc_planets *planets;
+    struct wc_gallery *gallery;
 };
 
 static const char vega_names[1 + SYSTEM_COUNT][NAME_SIZE] = {
@@ -108,7 +108,7 @@ static int list_system(struct node *system, struct error *error)
     struct span title = node_bytes(node_place(name, (system->index + 1) * NAME_SIZE, NAME_SIZE));
     /* An unused system is all zeros, which would otherwise be four nebulas. */
     bool used = span_u8(node_bytes(system), MISSION_COUNT_AT) != 0;
-    return wc_planets_add(system, campaign->planets, campaign->tables[TABLE_SKY], used, title,
+    return wc_planets_add(system, campaign->gallery, campaign->tables[TABLE_SKY], used, title,
                           error);
 }
 
@@ -162,8 +162,8 @@ static int add_systems(struct node *root, struct campaign *campaign, struct erro
     int number = campaign_number(node_file_name(root));
     struct node *systems = node_add(root, NULL, "systems");
     node_enter(systems, campaign->tables[TABLE_SYSTEMS])->context = campaign;
-    campaign->planets = wc_planets_find(systems, number == SECRET_MISSIONS_2);
-    if (!campaign->planets)
+    campaign->gallery = wc_gallery_find(systems, number == SECRET_MISSIONS_2);
+    if (!campaign->gallery)
         return error_no_memory(error);
     for (size_t i = 0; i < SYSTEM_COUNT; i++) {
         struct node *system = node_add(systems, &system_type, "%02zu", i + 1);

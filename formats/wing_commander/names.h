@@ -1,4 +1,4 @@
-/* Names that several of the game's files share. */
+/* The choices that more than one module shows. */
 #pragma once
 
 #include "formats/common/field.h"

@@ -30,11 +30,11 @@ static void describe_bytes(const struct node *file, struct buffer *text)
 static int check_wav(const struct node *file, struct span start, struct error *error)
 {
     (void)file;
-    if (!span_may_match(start, 0, "RIFF") || !span_may_match(start, RIFF_HEADER_SIZE, "WAVE"))
+    if (!span_may_match(start, 0, "RIFF") || !span_may_match(start, RIFF_PREFIX_SIZE, "WAVE"))
         return error_set(error, EBADMSG, "this is not a WAV file; convert it to one first");
-    if (!span_matches(start, RIFF_HEADER_SIZE, "WAVE"))
+    if (!span_matches(start, RIFF_PREFIX_SIZE, "WAVE"))
         return error_set(error, ENODATA, "the WAV file is cut short within its header");
-    unsigned long long claimed = span_u32le(start, 4) + (unsigned long long)RIFF_HEADER_SIZE;
+    unsigned long long claimed = span_u32le(start, 4) + (unsigned long long)RIFF_PREFIX_SIZE;
     if (claimed == start.size)
         return 0;
     return error_set(error, claimed > start.size ? ENODATA : EBADMSG,

@@ -117,8 +117,8 @@ static bool leads_to_picture(const struct node *folder, size_t pointer,
     const struct character *character = folder->context;
     struct extent content = heap_content(&character->heap, folder->offset + pointer);
     return character->palette &&
-           doom_picture_judge(judge,
-                              span_slice(character->heap.file, content.offset, content.size));
+           doom_picture_judge_accepts(
+               judge, span_slice(character->heap.file, content.offset, content.size));
 }
 
 /* An item's `index` says whether its sprite is a picture. */

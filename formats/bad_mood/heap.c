@@ -109,7 +109,7 @@ struct extent heap_content(const struct heap *heap, size_t pointer)
     if (is_string(pointer))
         return (struct extent){target, span_find(heap->file, target, 0) + 1 - target};
     struct span slot = span_slice(heap->file, target, slot_size(heap, target));
-    uint64_t claimed = (uint64_t)span_u32le(slot, 4) + RIFF_HEADER_SIZE;
+    uint64_t claimed = (uint64_t)span_u32le(slot, 4) + RIFF_PREFIX_SIZE;
     bool is_wav = is_cry(pointer) && span_matches(slot, 0, "RIFF") && claimed < slot.size;
     return (struct extent){target, is_wav ? (size_t)claimed : slot.size};
 }

@@ -5,26 +5,11 @@
  */
 #pragma once
 
+#include "formats/bad_mood/offsets.h"
 #include "formats/format.h"
 
-enum {
-    FULL_NAME_AT = 22,
-    STORY_AT = 26,
-    WAR_CRY_AT = 32,
-    PAIN_CRY_AT = 36,
-    DEATH_CRY_AT = 40,
-    GOTCHA_CRY_AT = 44,
-    PORTRAIT_AT = 48,
-    SPRITES_AT = 52,
-    ITEM_COUNT_AT = 84,
-    HEADER_SIZE = 86,
-
-    ITEM_SPRITE_AT = 42,
-    ITEM_SCRIPT_AT = 56,
-    ITEM_SIZE = 60,
-
-    RIFF_HEADER_SIZE = 8,
-};
+/* "RIFF", and then the length of all that follows these two. */
+enum { RIFF_PREFIX_SIZE = 8 };
 
 /* It describes the file as it was when surveyed. */
 struct heap {

@@ -1,5 +1,6 @@
 #include "formats/city_folk/design.h"
 
+#include "formats/city_folk/storage.h"
 #include "formats/common/png_file.h"
 #include "formats/tree.h"
 

@@ -1,4 +1,4 @@
-/* The files of a design, and the storage where Mabel keeps 64 more for each player. */
+/* The files of a design. */
 #pragma once
 
 #include "formats/city_folk/record.h"
@@ -14,9 +14,3 @@ int cf_design_take(struct cf_record *record, const char *name, struct span conte
 
 /* Makes the design of `file`, its `palette` field, use another of the game's palettes. */
 int cf_palette_store(const struct node *file, struct span number, struct error *error);
-
-/* Its node's index is the player's. */
-extern const struct node_type cf_storage_type;
-/* These two do nothing for a design that is not in storage. */
-void cf_storage_add_flag(struct node *design);
-void cf_storage_mark_used(struct layer *layer, size_t record_at);

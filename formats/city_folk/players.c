@@ -1,5 +1,6 @@
 /* The four residents. A vacant place has all the same files. */
 #include "formats/city_folk/design.h"
+#include "formats/city_folk/storage.h"
 
 enum {
     ID_AT = CF_PLAYER_IDS_AT + CF_ID_SIZE,

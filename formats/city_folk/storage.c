@@ -1,4 +1,6 @@
-/* A player's 64 stored designs. The game shows a slot only if its bit, after them, is set. */
+/* The game shows a slot only if its bit, after the last design, is set. */
+#include "formats/city_folk/storage.h"
+
 #include "formats/city_folk/design.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* New lumps, from files copied into a folder. */
 #include "formats/common/text.h"
 #include "formats/doom/lump_name.h"
-#include "formats/doom/tree.h"
+#include "formats/doom/nodes.h"
 
 #include <string.h>
 #include <strings.h>

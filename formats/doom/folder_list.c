@@ -1,6 +1,6 @@
 /* Which lumps a folder holds, and under which names. */
 #include "formats/doom/lump_name.h"
-#include "formats/doom/tree.h"
+#include "formats/doom/nodes.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Lumps that are shown as PNGs: pictures and flats. */
-#include "formats/doom/tree.h"
+#include "formats/doom/nodes.h"
 
 enum { FLAT_SIDE = 64, FLAT_SIZE = FLAT_SIDE * FLAT_SIDE };
 
@@ -56,7 +56,7 @@ const struct lump_kind picture_lump = {
     .extension = ".png",
     .type = {PICTURE_FILE, .remove = lump_remove},
     .codec = &picture_codec,
-    .shows = doom_picture_judge,
+    .shows = doom_picture_judge_accepts,
     .convert = convert_picture,
 };
 

@@ -1,5 +1,5 @@
 /* Lumps that are shown as they are stored: music, and all that we do not decode. */
-#include "formats/doom/tree.h"
+#include "formats/doom/nodes.h"
 
 int lump_remove(const struct node *file, struct error *error)
 {

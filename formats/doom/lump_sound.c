@@ -1,5 +1,5 @@
 /* Lumps that are shown as WAV files. */
-#include "formats/doom/tree.h"
+#include "formats/doom/nodes.h"
 #include "formats/doom/wav.h"
 
 enum {

@@ -60,7 +60,7 @@ struct doom_picture_judge doom_picture_judge_for(size_t file_size)
     return (struct doom_picture_judge){.steps_left = file_size + for_sharing};
 }
 
-bool doom_picture_judge(struct doom_picture_judge *judge, struct span bytes)
+bool doom_picture_judge_accepts(struct doom_picture_judge *judge, struct span bytes)
 {
     if (bytes.size && bytes.data == judge->last_valid.data && bytes.size >= judge->last_valid.size)
         return true;

@@ -32,4 +32,5 @@ struct doom_picture_judge {
 };
 
 struct doom_picture_judge doom_picture_judge_for(size_t file_size);
-bool doom_picture_judge(struct doom_picture_judge *judge, struct span bytes);
+/* Whether the bytes are a picture. */
+bool doom_picture_judge_accepts(struct doom_picture_judge *judge, struct span bytes);

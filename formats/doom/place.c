@@ -126,7 +126,7 @@ enum place place_of_loose(const char *name, struct span bytes, struct doom_pictu
         return PLACE_MUSIC;
     if (strncasecmp(name, "DS", 2) == 0 || strncasecmp(name, "DP", 2) == 0)
         return PLACE_SOUNDS;
-    return judge && doom_picture_judge(judge, bytes) ? PLACE_GRAPHICS : PLACE_LUMPS;
+    return judge && doom_picture_judge_accepts(judge, bytes) ? PLACE_GRAPHICS : PLACE_LUMPS;
 }
 
 bool place_reserves(enum place place, const char *name)

@@ -1,7 +1,7 @@
 /* A Doom WAD: the game's data, or an add-on to it. */
 #include "formats/common/text.h"
+#include "formats/doom/nodes.h"
 #include "formats/doom/playpal.h"
-#include "formats/doom/tree.h"
 
 const struct wad_folder wad_folders[FOLDER_COUNT] = {
     {"sprites", PLACE_SPRITES, {&picture_lump, &plain_lump}},

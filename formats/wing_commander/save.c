@@ -36,9 +36,13 @@ static const struct field any_slot_fields[] = {
 };
 
 static const struct field pilot_fields[] = {
-    {"name", 0, TEXT(14, 13, &charset_ascii)},  {"callsign", 14, TEXT(14, 13, &charset_ascii)},
-    {"rank", 30, CHOICE(S16LE, ranks)},         {"missions", 32, NUMBER(S16LE, 0, INT16_MAX)},
-    {"kills", 34, NUMBER(S16LE, 0, INT16_MAX)}, {0},
+    {"name", 0, TEXT(14, 13, &charset_ascii)},
+    {"callsign", 14, TEXT(14, 13, &charset_ascii)},
+    /* The pilot's career. */
+    {"rank", 30, CHOICE(S16LE, ranks)},
+    {"missions", 32, NUMBER(S16LE, 0, INT16_MAX)},
+    {"kills", 34, NUMBER(S16LE, 0, INT16_MAX)},
+    {0},
 };
 
 /* The game indexes its tables with these unchecked, and draws medal counts as signed bytes. */

@@ -83,16 +83,25 @@ static void survey_pointers(struct survey *survey, const struct conversation *ta
     size_t count = read_labels(survey->text, talk->choices, labels);
     survey->is_start[talk->at] = true;
     take(survey, talk->at, HEADER_SIZE);
-    for (size_t i = 0; i < count && labels[i].replies; i++) {
-        survey->is_start[labels[i].replies] = true;
-        take(survey, labels[i].end + 1, POINTER_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        size_t pointer = labels[i].end + 1;
+        if (labels[i].replies)
+            survey->is_start[labels[i].replies] = true;
+        /* A pointer that leads nowhere too: as text, an edit could make it lead somewhere. */
+        if (span_u8(survey->text, pointer) != STRING_END && pointer < TEXT_END)
+            take(survey, pointer, pointer + 1 < TEXT_END ? POINTER_SIZE : 1);
     }
+}
+
+static bool is_free(const struct survey *survey, size_t first, size_t last)
+{
+    return !memchr(survey->is_taken + first, true, last + 1 - first);
 }
 
 /* Takes a string and its '$' if they are free, so that no two files show the same bytes. */
 static bool claim(struct survey *survey, size_t start, size_t end)
 {
-    if (memchr(survey->is_taken + start, true, end + 1 - start))
+    if (!is_free(survey, start, end))
         return false;
     take(survey, start, end + 1 - start);
     return true;
@@ -115,7 +124,10 @@ static void add_greetings(struct node *folder, struct survey *survey,
             add_numbered(folder, number, at, end);
 }
 
-/* Only the first reply is pointed to, so each later one must look like a reply to count. */
+/*
+ * Only the first reply is pointed to, so each later one must look like a reply to count. No file
+ * may show a byte that this verdict rests on, or an edit to it would change which files there are.
+ */
 static void add_replies(struct node *choice, struct survey *survey, size_t at)
 {
     const bool *next = memchr(survey->is_start + at + 1, true, TEXT_END - at - 1);
@@ -124,16 +136,19 @@ static void add_replies(struct node *choice, struct survey *survey, size_t at)
     struct node *folder = NULL;
     for (size_t number = 1;; number++) {
         size_t end = span_find(text, at, STRING_END), last = span_find(text, end, EFFECTS_END);
-        bool is_sound =
-            end > at && last < text.size && string_is_text(span_slice(text, at, end - at));
-        if (end == text.size || (number > 1 && !is_sound) || !claim(survey, at, end))
+        bool has_effects = last < text.size && is_free(survey, end, last);
+        bool could_be_reply = number == 1 || (end > at && has_effects);
+        if (end == text.size || !could_be_reply || !claim(survey, at, end))
+            return;
+        if (has_effects)
+            take(survey, end, last + 1 - end);
+        if (number > 1 && !string_is_text(span_slice(text, at, end - at)))
             return;
         if (!folder)
             folder = node_add(choice, NULL, "replies");
         add_numbered(folder, number, at, end);
-        if (last == text.size)
+        if (!has_effects)
             return;
-        take(survey, end, last + 1 - end);
         at = last + 1;
     }
 }

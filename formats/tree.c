@@ -191,14 +191,14 @@ void node_describe(const struct node *node, struct buffer *text)
         buffer_printf(text, "%sremovable", node->type->describe ? "; " : "");
 }
 
-uint32_t node_fingerprint(const struct node *node)
+uint64_t node_fingerprint(const struct node *node)
 {
     if (!node_is_folder(node))
-        return span_crc32(node->stamp + node_is_writable(node), node_bytes(node));
-    uint32_t crc = 0;
+        return span_digest((uint64_t)node->stamp << 32 | node_is_writable(node), node_bytes(node));
+    uint64_t digest = 0;
     for (size_t i = 0; i < node->child_count; i++) {
         const char *name = node->children[i]->name;
-        crc = span_crc32(crc, span_of(name, strlen(name) + 1));
+        digest = span_digest(digest, span_of(name, strlen(name) + 1));
     }
-    return crc;
+    return digest;
 }

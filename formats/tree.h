@@ -27,7 +27,7 @@ int node_read(const struct node *file, struct buffer *content, struct error *err
 /* Appends what the node accepts. */
 void node_describe(const struct node *node, struct buffer *text);
 /* Changes whenever a file's contents or a listed folder's names do, and costs no rendering. */
-uint32_t node_fingerprint(const struct node *node);
+uint64_t node_fingerprint(const struct node *node);
 
 /* Refuses the start of new contents if no continuation could make it valid. */
 int node_check(const struct node *file, struct span start, struct error *error);

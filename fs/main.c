@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
@@ -105,6 +106,13 @@ static int run_command(const struct command *command, const struct options *opti
     return call.is_misused || command->manner == COMPARES ? EXIT_USAGE : EXIT_FAILED;
 }
 
+static bool is_mistyped_command(const struct options *options)
+{
+    struct stat status;
+    return access(options->operands[0], F_OK) != 0 && stat(options->operands[1], &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
 static int run_mount(const struct options *options, struct error *error)
 {
     if (options->operand_count != (options->unmount ? 1 : 2) || options->repair) {
@@ -113,6 +121,10 @@ static int run_mount(const struct options *options, struct error *error)
         else
             report("there is no command \"%s\"; see savemount --help", options->operands[0]);
         return EXIT_USAGE;
+    }
+    if (!options->unmount && is_mistyped_command(options)) {
+        report("%s is neither a file nor a command; see savemount --help", options->operands[0]);
+        return EXIT_FAILED;
     }
     bool is_misused = false;
     int result = options->unmount ? mount_end(options->operands[0], error)

@@ -2,6 +2,7 @@
 
 #include "formats/common/text.h"
 #include "fs/store/clock.h"
+#include "fs/store/warnings.h"
 
 #include <stdarg.h>
 #include <stdio.h>

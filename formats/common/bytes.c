@@ -83,6 +83,14 @@ uint32_t span_crc32(uint32_t crc, struct span span)
     return span.size ? (uint32_t)crc32_z(crc, span.data, span.size) : crc;
 }
 
+uint64_t span_digest(uint64_t digest, struct span span)
+{
+    if (span.size == 0)
+        return digest;
+    uint64_t crc = span_crc32((uint32_t)(digest >> 32), span);
+    return crc << 32 | adler32_z((uint32_t)(digest + 1), span.data, span.size);
+}
+
 void bytes_put_uint(uint8_t *to, size_t width, enum endian endian, uint64_t value)
 {
     for (size_t i = 0; i < width; i++, value >>= 8)

@@ -3,6 +3,7 @@
 #include "fs/commands/commands.h"
 #include "fs/edit/edit.h"
 #include "fs/report.h"
+#include "fs/store/source.h"
 
 static size_t count_stale(const struct document *document)
 {
@@ -46,6 +47,11 @@ static int check(struct source *source, bool should_repair, struct error *error)
 int command_check(struct call *call, struct error *error)
 {
     int result = store_open(&call->store, call->operands[0], &call->options->store, NULL, error);
+    /* A table fits any file that is long enough, whether or not it is a save. */
+    if (result == 0 && call->options->repair && call->store.is_folder &&
+        call->options->store.layout)
+        return error_set(error, EISDIR, "%s: with a layout, --repair takes one file at a time",
+                         call->operands[0]);
     for (struct source *source = call->store.sources; source && result == 0; source = source->next)
         if (source_is_shown(source))
             result = check(source, call->options->repair, error);

@@ -4,6 +4,7 @@
 #include "formats/common/text.h"
 #include "formats/tree.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +13,30 @@
 
 enum { DIGEST_DIGITS = 16 };
 
+/* Leaves out private chunks that are unsafe to copy: they describe a picture, and are not part of
+ * it. */
+static digest digest_of_png(struct span png)
+{
+    const size_t signature = 8, framing = 12;
+    size_t at = png.size < signature ? png.size : signature;
+    digest value = span_digest(0, span_slice(png, 0, at));
+    while (span_has(png, at, framing) && span_has(png, at + framing, span_u32be(png, at))) {
+        size_t size = framing + span_u32be(png, at);
+        if (!islower(span_u8(png, at + 5)) || !isupper(span_u8(png, at + 7)))
+            value = span_digest(value, span_slice(png, at, size));
+        at += size;
+    }
+    return span_digest(value, span_from(png, at));
+}
+
 digest digest_of(enum content kind, struct span content)
 {
+    if (kind == CONTENT_PICTURE)
+        return digest_of_png(content);
     struct buffer clean = {0};
     if (kind == CONTENT_TEXT && text_clean(content, &clean, &(struct error){""}) == 0)
         content = buffer_span(&clean);
-    digest value = (digest)content.size << 32 | span_crc32(0, content);
+    digest value = span_digest(0, content);
     buffer_free(&clean);
     return value;
 }
@@ -52,6 +71,14 @@ static int compare_entries(const void *a, const void *b)
 {
     return strcmp(((const struct manifest_entry *)a)->path,
                   ((const struct manifest_entry *)b)->path);
+}
+
+void manifest_sort(struct manifest *manifest)
+{
+    manifest->sorted_count = manifest->count;
+    if (manifest->count)
+        qsort(manifest->entries.data, manifest->count, sizeof(struct manifest_entry),
+              compare_entries);
 }
 
 struct manifest_entry *manifest_find(const struct manifest *manifest, const char *path)
@@ -112,10 +139,7 @@ int manifest_parse(struct span text, struct manifest *manifest, struct error *er
         entry->in_folder = in_folder;
         entry->in_source = in_source;
     }
-    manifest->sorted_count = manifest->count;
-    if (manifest->count)
-        qsort(manifest->entries.data, manifest->count, sizeof(struct manifest_entry),
-              compare_entries);
+    manifest_sort(manifest);
     return 0;
 }
 

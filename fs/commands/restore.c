@@ -14,7 +14,9 @@ static int find_source(const char *name, char **path, struct error *error)
 {
     struct stat status;
     if (!(*path = path_resolve(name, NULL)))
-        return disk_error(error, "");
+        return errno == ENOENT
+                   ? error_set(error, ENOENT, "its folder is missing; make that again first")
+                   : disk_error(error, "");
     if (stat(*path, &status) == 0 && S_ISDIR(status.st_mode))
         return error_set(error, EISDIR, "each file has its own backups; name one in this folder");
     return 0;

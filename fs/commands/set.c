@@ -49,6 +49,8 @@ int command_set(struct call *call, struct error *error)
             is_standard_input(value) ? buffer_span(&input) : span_of_string(value);
         if ((result = edit_write(&edit, path, content, error)) < 0)
             error_prefix(error, "%s", path);
+        if (result == -EBADMSG && access(value, F_OK) == 0)
+            error_print(error, "%s; for a file's contents, write - < %s", error->message, value);
     }
     buffer_free(&input);
     return finish(&edit, result, error);

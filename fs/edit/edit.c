@@ -17,7 +17,7 @@ static bool in_same_folder(const char *a, const char *b)
 }
 
 /* Others hold nodes too, and must hear when the format's tree has been dropped. */
-static void announce(struct source *source)
+static void pass_on_change(struct source *source)
 {
     if (source->trees_seen != source->document->trees_forgotten)
         store_note_change(source->store, source);
@@ -26,12 +26,14 @@ static void announce(struct source *source)
 
 int edit_join(struct edit *edit, struct source *source, struct error *error)
 {
-    bool is_locked = false;
-    for (const struct source *joined = edit->sources; joined; joined = joined->next_in_edit) {
+    const struct source *joined;
+    for (joined = edit->sources; joined; joined = joined->next_in_edit)
         if (joined == source)
             return 0;
+    source_follow_link(source);
+    bool is_locked = false;
+    for (joined = edit->sources; joined; joined = joined->next_in_edit)
         is_locked = is_locked || in_same_folder(joined->path, source->path);
-    }
     int lock = is_locked ? -1 : folder_lock(source->path, error);
     int result = lock < 0 && !is_locked ? lock : source_refresh(source, error);
     if (result == -ENOENT || result == -EBADMSG || result == -ENODATA || result == -EFBIG ||
@@ -84,7 +86,7 @@ static int act_in(struct edit *edit, const char *folder_path, const char *path, 
     if (result == 0)
         result = node_edit(folder, path_name(path), action, content, error);
     if (source)
-        announce(source);
+        pass_on_change(source);
     return result;
 }
 
@@ -116,7 +118,7 @@ int edit_revert(struct source *source, const struct patch *journal, bool with_ch
                 struct error *error)
 {
     int result = document_revert(source->document, journal, with_checksums, error);
-    announce(source);
+    pass_on_change(source);
     return result;
 }
 
@@ -126,7 +128,7 @@ int edit_mend(struct edit *edit, const struct patch *mark, struct error *error)
     for (struct source *source = edit->sources; source && result == 0;
          source = source->next_in_edit) {
         result = checksums_mend(source->document, mark, error);
-        announce(source);
+        pass_on_change(source);
     }
     return result;
 }
@@ -198,11 +200,15 @@ static void unpublish(struct source *source, struct error *error)
                 source_name(source), why.message);
 }
 
-int edit_commit(struct edit *edit, struct error *error)
+int edit_stage(struct edit *edit, struct error *error)
 {
     int result = for_each_changed(edit, back_up, error);
-    if (result == 0)
-        result = for_each_changed(edit, stage, error);
+    return result < 0 ? result : for_each_changed(edit, stage, error);
+}
+
+int edit_commit(struct edit *edit, struct error *error)
+{
+    int result = edit_stage(edit, error);
     if (result == 0)
         result = for_each_changed(edit, publish, error);
     if (result == 0) {
@@ -222,7 +228,7 @@ void edit_end(struct edit *edit)
             journal_free(document_take_journal(source->document, NULL));
         else
             document_rollback(source->document, NULL);
-        announce(source);
+        pass_on_change(source);
         replacement_end(&source->replacement);
     }
     for (struct source *source = edit->sources; source; source = source->next_in_edit)

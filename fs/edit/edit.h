@@ -34,6 +34,8 @@ int edit_revert(struct source *source, const struct patch *journal, bool with_ch
 
 /* Mends the checksums over what has changed since each journal was at `mark` (NULL: over all). */
 int edit_mend(struct edit *edit, const struct patch *mark, struct error *error);
+/* All of a commit but the rename, to learn whether the disk would take it. */
+int edit_stage(struct edit *edit, struct error *error);
 /* Puts the changed files on disk, as they are. */
 int edit_commit(struct edit *edit, struct error *error);
 /* Takes back what did not reach the disk, and unlocks. */

@@ -2,6 +2,7 @@
 
 #include "formats/common/text.h"
 #include "fs/edit/summary.h"
+#include "fs/store/source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -42,14 +43,10 @@ static struct record *find(const struct history *history, unsigned long ticket)
     return record && record->ticket == ticket ? record : NULL;
 }
 
-static bool moves_bytes(const struct patch *journal)
-{
-    while (journal && journal->old_size == journal->new_size)
-        journal = journal->earlier;
-    return journal != NULL;
-}
-
-/* Whether the record's changes can be taken back while those of later edits stay. */
+/*
+ * Whether the record's changes can be taken back while those of later edits stay. Only in a fixed
+ * layout do bytes mean the same whatever has become of their neighbours.
+ */
 static bool is_separable(const struct record *record)
 {
     if (record->outside_changes != record->source->outside_changes)
@@ -57,7 +54,7 @@ static bool is_separable(const struct record *record)
     for (const struct record *later = record->later; later; later = later->later) {
         if (later->source != record->source)
             continue;
-        if (moves_bytes(later->journal) || moves_bytes(record->journal))
+        if (!record->source->document->format->fixed_layout)
             return false;
         for (const struct patch *patch = record->journal; patch; patch = patch->earlier)
             if (!patch->mends_checksum && journal_touches(later->journal, NULL, patch->offset,
@@ -150,17 +147,29 @@ static int step_apply(struct step *step, const char *path, enum action action, s
     return result < 0 ? result : buffer_status(line, error);
 }
 
+static int check_basis(struct store *store, const char *path, uint64_t basis, struct error *error)
+{
+    struct node *file;
+    int result = basis ? store_resolve(store, path, &file, error) : 0;
+    if (result == 0 && basis && node_fingerprint(file) != basis)
+        return error_set(error, EBUSY, "something else changed it during this write; try again");
+    return result;
+}
+
 int history_edit(struct history *history, const char *path, enum action action, struct span content,
-                 unsigned long *ticket, struct error *error)
+                 struct revision *revision, struct error *error)
 {
     struct step step = {.edit = {history->store}};
     struct source *source;
     int result = edit_join_path(&step.edit, path, &source, error);
+    if (result == 0)
+        result = check_basis(history->store, path, revision->basis, error);
     if (result == 0 && !source) /* nothing above the sources can be changed, and this says why */
         result = edit_apply(&step.edit, path, action, content, error);
-    else if (result == 0 && (result = step_begin(&step, history, source, *ticket, error)) == 0)
+    else if (result == 0 &&
+             (result = step_begin(&step, history, source, revision->ticket, error)) == 0)
         result = step_apply(&step, path, action, content, error);
-    return step_finish(&step, history, result, ticket, error);
+    return step_finish(&step, history, result, &revision->ticket, error);
 }
 
 int history_retract(struct history *history, unsigned long *ticket, struct error *error)

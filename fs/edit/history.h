@@ -10,12 +10,18 @@ struct history {
     unsigned long last_ticket;
 };
 
-/*
- * Makes and commits one edit. `*ticket` is 0, or names an earlier edit that this one takes the
- * place of, so that a value which arrives in pieces is one edit. It then names this one.
- */
+/* How an edit stands to what came before it. Either may be 0. */
+struct revision {
+    /* An earlier edit that this one takes the place of, so that a value in pieces is one edit. */
+    unsigned long ticket;
+    /* The fingerprint of the contents that the new ones were made from, and which must still hold.
+     */
+    uint64_t basis;
+};
+
+/* Makes and commits one edit. The revision's ticket then names this one. */
 int history_edit(struct history *history, const char *path, enum action action, struct span content,
-                 unsigned long *ticket, struct error *error);
+                 struct revision *revision, struct error *error);
 /* Takes back the edit that `*ticket` names, if any, and clears the ticket. */
 int history_retract(struct history *history, unsigned long *ticket, struct error *error);
 /* Takes back the last `count` edits, byte for byte, in one commit. */

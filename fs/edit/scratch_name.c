@@ -15,7 +15,8 @@ enum condition {
     ALWAYS = 0,
     UNLESS_TREE_EXTENSION = 1, /* sedan.png is a picture, whatever it starts with */
     IF_EXCLUSIVE = 2,
-    AFTER_SIBLING = 4, /* the pattern is for what follows a sibling's name */
+    UNLESS_DROPPED = 4, /* nor may sedan.jpg vanish into a folder that takes new files */
+    AFTER_SIBLING = 8,  /* the pattern is for what follows a sibling's name */
 };
 
 static const struct {
@@ -30,9 +31,9 @@ static const struct {
     {"*.bck", UNLESS_TREE_EXTENSION},
     {"*___", UNLESS_TREE_EXTENSION},                  /* JetBrains */
     {PARTIAL, UNLESS_TREE_EXTENSION | AFTER_SIBLING}, /* KIO */
-    {"sed*", UNLESS_TREE_EXTENSION | IF_EXCLUSIVE},
-    {"tmp*", UNLESS_TREE_EXTENSION | IF_EXCLUSIVE},                     /* mktemp, Python */
-    {"XX*", UNLESS_TREE_EXTENSION | IF_EXCLUSIVE},                      /* perl */
+    {"sed*", UNLESS_TREE_EXTENSION | UNLESS_DROPPED | IF_EXCLUSIVE},
+    {"tmp*", UNLESS_TREE_EXTENSION | UNLESS_DROPPED | IF_EXCLUSIVE},    /* mktemp, Python */
+    {"XX*", UNLESS_TREE_EXTENSION | UNLESS_DROPPED | IF_EXCLUSIVE},     /* perl */
     {"4913", IF_EXCLUSIVE},                                             /* vim's probe */
     {".??????*", UNLESS_TREE_EXTENSION | IF_EXCLUSIVE | AFTER_SIBLING}, /* Qt */
 };
@@ -40,6 +41,11 @@ static const struct {
 static bool has_tree_extension(const struct node *folder, const char *name)
 {
     return format_uses_extension(folder->layer->document->format, name);
+}
+
+static bool looks_dropped(const struct node *folder, const char *name)
+{
+    return folder->type->add && (fnmatch("*.???", name, 0) == 0 || fnmatch("*.????", name, 0) == 0);
 }
 
 /* In a folder that takes new files, a name that it would take counts as a sibling's. */
@@ -68,7 +74,8 @@ bool is_scratch_name(struct node *folder, const char *name, bool exclusive)
         const char *pattern = scratch_names[i].pattern;
         unsigned conditions = scratch_names[i].conditions;
         if (((conditions & IF_EXCLUSIVE) && !exclusive) ||
-            ((conditions & UNLESS_TREE_EXTENSION) && has_tree_extension(folder, name)))
+            ((conditions & UNLESS_TREE_EXTENSION) && has_tree_extension(folder, name)) ||
+            ((conditions & UNLESS_DROPPED) && looks_dropped(folder, name)))
             continue;
         if (conditions & AFTER_SIBLING ? follows_sibling(folder, name, pattern)
                                        : fnmatch(pattern, name, 0) == 0)

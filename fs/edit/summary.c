@@ -4,6 +4,7 @@
 #include "formats/common/text.h"
 #include "formats/tree.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Of the pixels, not the file: only they are promised to stay the same between releases. */
@@ -16,8 +17,8 @@ static int summarise_picture(struct span png, struct buffer *line, struct error 
         for (size_t pixel = 0; pixel < count; pixel++)
             if (image_is_clear(&image, pixel))
                 memset(image.rgba[pixel], 0, sizeof image.rgba[pixel]);
-        buffer_printf(line, "picture %ux%u crc %08x", image.width, image.height,
-                      span_crc32(0, span_of(image.rgba, count * sizeof *image.rgba)));
+        buffer_printf(line, "picture %ux%u %016" PRIx64, image.width, image.height,
+                      span_digest(0, span_of(image.rgba, count * sizeof *image.rgba)));
         if (image.origin.known)
             buffer_printf(line, " origin %d,%d", image.origin.x, image.origin.y);
     }
@@ -34,7 +35,7 @@ int summary_of_content(enum content kind, struct span content, struct buffer *li
     else if (kind == CONTENT_TEXT)
         text_escape(span_slice(content, 0, content.size - 1), line);
     else
-        buffer_printf(line, "data %zu crc %08x", content.size, span_crc32(0, content));
+        buffer_printf(line, "data %zu %016" PRIx64, content.size, span_digest(0, content));
     return result < 0 ? result : buffer_status(line, error);
 }
 

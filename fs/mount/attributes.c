@@ -40,7 +40,7 @@ int attributes_entry(fuse_req_t request, struct inode *inode, struct fuse_entry_
                       node && !inode->writers;
     size_t size = inode->is_folder ? 0 : inode->size;
     const struct draft *draft = inode->kind == INODE_SCRATCH ? NULL : inode->draft;
-    if (draft && draft->is_started && draft->writer == fuse_req_ctx(request)->pid)
+    if (draft && draft->state != DRAFT_UNREAD && draft->writer == fuse_req_ctx(request)->pid)
         size = draft->bytes.size;
 
     *entry = (struct fuse_entry_param){

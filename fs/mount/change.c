@@ -2,21 +2,25 @@
 
 #include "formats/common/png_file.h"
 #include "formats/common/text.h"
+#include "fs/mount/draft.h"
 #include "fs/mount/inode.h"
 #include "fs/mount/view.h"
 
 #include <stdio.h>
 
 int change_commit(struct mount *mount, const struct inode *folder, const char *name,
-                  enum action action, struct span content, unsigned long *ticket,
+                  enum action action, struct span content, struct revision *revision,
                   struct error *error)
 {
     struct buffer path = {0};
     inode_path(folder, name, &path);
     const char *text = buffer_string(&path);
-    int result = path.failed ? error_no_memory(error)
-                             : history_edit(&mount->history, text, action, content, ticket, error);
+    int result = path.failed
+                     ? error_no_memory(error)
+                     : history_edit(&mount->history, text, action, content, revision, error);
     buffer_free(&path);
+    if (result == 0)
+        drafts_overtake(mount, folder, name, revision);
     view_refresh(mount);
     return result;
 }
@@ -32,6 +36,8 @@ int change_rehearse(struct mount *mount, const struct inode *folder, const char 
                              : edit_apply(&edit, text, ACTION_WRITE, content, error);
     if (result == 0)
         result = edit_mend(&edit, NULL, error);
+    if (result == 0)
+        result = edit_stage(&edit, error);
     edit_end(&edit);
     buffer_free(&path);
     view_refresh(mount);

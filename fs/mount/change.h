@@ -3,9 +3,9 @@
 
 #include "fs/mount/state.h"
 
-/* Acts on the child `name` of a tree folder, and commits. See history_edit for the ticket. */
+/* Acts on the child `name` of a tree folder, and commits. */
 int change_commit(struct mount *mount, const struct inode *folder, const char *name,
-                  enum action action, struct span content, unsigned long *ticket,
+                  enum action action, struct span content, struct revision *revision,
                   struct error *error);
 /* Refuses what change_commit would, and changes nothing. */
 int change_rehearse(struct mount *mount, const struct inode *folder, const char *name,

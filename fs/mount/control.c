@@ -3,10 +3,12 @@
 #include "formats/common/number.h"
 #include "formats/common/text.h"
 #include "fs/mount/inode.h"
+#include "fs/mount/scratch.h"
 #include "fs/mount/view.h"
 #include "fs/store/backup.h"
 #include "fs/store/path.h"
 #include "fs/store/source.h"
+#include "fs/store/warnings.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -88,11 +90,11 @@ static int run_remove(struct mount *mount, struct span line, struct error *error
     snprintf(text, sizeof text, "%.*s", (int)line.size, (const char *)line.data);
     const char *path = text + (path_is_within(text, mount->point) ? strlen(mount->point) : 0);
     path += strspn(path, "/");
-    unsigned long ticket = 0;
+    struct revision revision = {0};
     int result =
-        history_edit(&mount->history, path, ACTION_REMOVE, span_of(NULL, 0), &ticket, error);
+        history_edit(&mount->history, path, ACTION_REMOVE, span_of(NULL, 0), &revision, error);
     if (result < 0)
-        error_prefix(error, "%s", path);
+        error_prefix(error, "%s%s", path, result == -ENOENT ? " (from the top of the tree)" : "");
     return result;
 }
 
@@ -108,6 +110,11 @@ const struct control_file control_files[] = {
 bool control_owns(const struct inode *folder, const char *name)
 {
     return folder->kind == INODE_CONTROL || (!folder->parent && strcmp(name, ".savemount") == 0);
+}
+
+int control_refuse(struct error *error)
+{
+    return error_set(error, EACCES, "the files of .savemount are fixed; write to them with echo");
 }
 
 int control_find(struct mount *mount, struct inode *folder, const char *name, struct inode **inode,
@@ -132,11 +139,19 @@ void control_read(struct mount *mount, const struct inode *file, struct buffer *
         file->control->read(mount, content);
 }
 
-int control_run(struct mount *mount, const struct inode *file, struct span line,
-                struct error *error)
+int control_run(struct mount *mount, const struct inode *file, struct span text, bool is_whole,
+                size_t *done, struct error *error)
 {
-    line = text_trim(text_without_bom(line));
-    int result = line.size ? file->control->run(mount, line, error) : 0;
-    view_refresh(mount);
+    int result = 0;
+    while (result == 0 && *done < text.size) {
+        size_t start = *done, end = span_find(text, start, '\n');
+        if (end == text.size && !is_whole)
+            break;
+        *done = end + (end < text.size);
+        struct span line = text_trim(text_without_bom(span_slice(text, start, end - start)));
+        result = line.size ? file->control->run(mount, line, error) : 0;
+        scratch_forget_dropped(mount);
+        view_refresh(mount);
+    }
     return result;
 }

@@ -14,8 +14,11 @@ extern const struct control_file control_files[];
 
 /* Whether the name is the control folder's, or lies in it. */
 bool control_owns(const struct inode *folder, const char *name);
+/* The refusal to create, rename or unlink there. */
+int control_refuse(struct error *error);
 int control_find(struct mount *mount, struct inode *folder, const char *name, struct inode **inode,
                  struct error *error);
 void control_read(struct mount *mount, const struct inode *file, struct buffer *content);
-int control_run(struct mount *mount, const struct inode *file, struct span line,
-                struct error *error);
+/* Runs each line of `text` from `*done` on, and the last even without a newline if `is_whole`. */
+int control_run(struct mount *mount, const struct inode *file, struct span text, bool is_whole,
+                size_t *done, struct error *error);

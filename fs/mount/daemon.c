@@ -1,4 +1,5 @@
 /* The life of a mount: open the source, mount it, serve requests, and follow the disk. */
+#include "fs/mount/complaints.h"
 #include "fs/mount/inode.h"
 #include "fs/mount/mount.h"
 #include "fs/mount/point.h"
@@ -86,6 +87,7 @@ static int attach(struct mount *mount, struct fuse_args *arguments, bool *is_mis
     files_serve(&operations);
     listing_serve(&operations);
     names_serve(&operations);
+    rename_serve(&operations);
 
     struct complaints complaints;
     struct error complaint;
@@ -107,7 +109,7 @@ static int attach(struct mount *mount, struct fuse_args *arguments, bool *is_mis
     return error_set(error, EPERM, "cannot mount on %s: %s", mount->point, complaint.message);
 }
 
-static void announce(struct mount *mount, const char *folder)
+static void report_mounted(struct mount *mount, const char *folder)
 {
     struct store *store = &mount->store;
     struct error why;
@@ -148,7 +150,7 @@ static int run(struct mount *mount, const struct options *options, bool *is_misu
     if (result == 0)
         result = attach(mount, &arguments, is_misused, error);
     if (result == 0) {
-        announce(mount, options->operands[1]);
+        report_mounted(mount, options->operands[1]);
         result = fuse_daemonize(options->foreground) == 0 ? serve(mount, error)
                                                           : disk_error(error, "cannot detach");
         fuse_session_unmount(mount->session);

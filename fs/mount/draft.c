@@ -9,31 +9,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Each check looks at the draft from its start, so only this much is checked before the flush. */
 enum { CHECKED_TEXT = 16 * 1024, CHECKED_HEADER = 64 };
 
-int contents_resize(struct buffer *contents, uint64_t size, struct error *error)
-{
-    if (size > LIMIT_ENTRY)
-        return error_set(error, EFBIG, "it is larger than the limit for one file, 64 MiB");
-    if (size > contents->size)
-        buffer_fill(contents, 0, (size_t)size - contents->size);
-    else
-        contents->size = (size_t)size;
-    int result = buffer_status(contents, error);
-    contents->failed = false;
-    return result;
-}
-
-struct draft *draft_open(struct inode *file, bool empty)
+struct draft *draft_open(struct mount *mount, struct inode *file, bool empty)
 {
     struct draft *draft = file->draft;
-    bool is_unfinished = draft && draft->is_started && !draft->is_stored && !draft->refusal;
+    bool is_unfinished = draft && draft->state == DRAFT_CHANGED && !draft->refusal;
     if (!draft || (file->kind != INODE_SCRATCH && (empty || !is_unfinished))) {
         if (!(draft = malloc(sizeof *draft)))
             return NULL;
-        *draft = (struct draft){.file = file, .is_started = empty, .renames = file->renames};
+        *draft = (struct draft){.file = file, .state = empty ? DRAFT_CHANGED : DRAFT_UNREAD};
+        LIST_INSERT_HEAD(&mount->drafts, draft, in_mount);
     }
     draft->handles++;
     file->writers++;
@@ -44,7 +33,7 @@ void draft_close(struct mount *mount, struct draft *draft)
 {
     struct inode *file = draft->file;
     file->writers--;
-    if (file->kind == INODE_DROPPED && draft->bytes.size && !draft->is_stored)
+    if (file->kind == INODE_DROPPED && draft->bytes.size && draft->state == DRAFT_CHANGED)
         inode_unlink(mount, file);
     else if (file->kind == INODE_DROPPED)
         scratch_linger(mount, file, buffer_span(&draft->bytes));
@@ -52,31 +41,70 @@ void draft_close(struct mount *mount, struct draft *draft)
         return;
     if (file->draft == draft)
         file->draft = NULL;
+    LIST_REMOVE(draft, in_mount);
     buffer_free(&draft->bytes);
     free(draft);
 }
 
-void draft_continue(struct draft *draft, struct span content, unsigned long ticket)
+void draft_continue(struct draft *draft, struct span content, struct revision revision)
 {
     buffer_free(&draft->bytes);
     buffer_append(&draft->bytes, content);
-    draft->is_started = draft->is_stored = !draft->bytes.failed;
+    draft->state = draft->bytes.failed ? DRAFT_UNREAD : DRAFT_STORED;
     draft->refusal = 0;
-    draft->ticket = ticket;
-    draft->renames = draft->file->renames;
+    draft->revision = revision;
 }
 
-static int start(struct mount *mount, struct draft *draft, struct error *error)
+void drafts_overtake(struct mount *mount, const struct inode *folder, const char *name,
+                     const struct revision *except)
 {
-    if (draft->renames != draft->file->renames)
-        draft->ticket = 0;
-    draft->renames = draft->file->renames;
-    if (draft->is_started)
+    for (struct draft *draft = LIST_FIRST(&mount->drafts); draft;
+         draft = LIST_NEXT(draft, in_mount))
+        if (&draft->revision != except && draft->file->parent == folder &&
+            strcmp(draft->file->name, name) == 0)
+            draft->revision.ticket = 0;
+}
+
+/* 0 for anything but a file of the tree. */
+static uint64_t fingerprint(struct mount *mount, struct inode *file)
+{
+    struct node *node;
+    struct error ignored;
+    bool is_there = file->kind == INODE_TREE && view_node(mount, file, &node, &ignored) == 0;
+    return is_there ? node_fingerprint(node) : 0;
+}
+
+/* A dropped file may be stored under another name, and adding to this one would replace that. */
+static int check_dropped(struct mount *mount, struct inode *file, bool append, struct error *error)
+{
+    struct node *folder;
+    int result = view_list(mount, file->parent, &folder, error);
+    for (size_t i = 0; result == 0 && append && i < folder->child_count; i++)
+        if (strcasecmp(folder->children[i]->name, file->name) == 0)
+            return error_set(error, EPERM, "to append, call it %s", folder->children[i]->name);
+    if (result == 0 && file->bytes.size)
+        return error_set(error, EPERM, "it has been taken in; edit it under its name in the tree");
+    return result;
+}
+
+/* A draft that adds to the file, or changes a part of it, must start from what is there now. */
+static int bring_up_to_date(struct mount *mount, struct draft *draft, bool append,
+                            struct error *error)
+{
+    struct inode *file = draft->file;
+    if (draft->state == DRAFT_CHANGED ||
+        (draft->state == DRAFT_STORED && !append && !draft->revision.basis))
+        return 0;
+    view_catch_up(mount, file);
+    draft->revision.basis = fingerprint(mount, file);
+    if (draft->state == DRAFT_STORED && draft->revision.basis == draft->stored_as)
         return 0;
     buffer_free(&draft->bytes);
-    int result = view_read(mount, draft->file, &draft->bytes, error);
-    draft->is_started = draft->is_stored = result == 0;
-    draft->ticket = 0;
+    int result = file->kind == INODE_DROPPED ? check_dropped(mount, file, append, error)
+                                             : view_read(mount, file, &draft->bytes, error);
+    draft->state = result < 0 ? DRAFT_UNREAD : DRAFT_STORED;
+    draft->stored_as = draft->revision.basis;
+    draft->revision.ticket = 0;
     return result;
 }
 
@@ -85,8 +113,11 @@ static int refuse(struct mount *mount, struct draft *draft, int refusal)
 {
     if (refusal != -ENODATA)
         draft->refusal = refusal;
-    history_retract(&mount->history, &draft->ticket, &(struct error){""});
+    bool will_retract = draft->revision.ticket != 0;
+    history_retract(&mount->history, &draft->revision.ticket, &(struct error){""});
     view_refresh(mount);
+    if (will_retract && draft->revision.basis)
+        draft->revision.basis = fingerprint(mount, draft->file);
     return refusal;
 }
 
@@ -97,35 +128,33 @@ static int commit(struct mount *mount, struct draft *draft, struct error *error)
     int result = file->kind == INODE_TREE ? view_node(mount, file, &node, error) : 0;
     if (result == 0)
         result = change_commit(mount, file->parent, file->name, ACTION_WRITE,
-                               buffer_span(&draft->bytes), &draft->ticket, error);
-    if (result == 0 && file->kind == INODE_DROPPED &&
+                               buffer_span(&draft->bytes), &draft->revision, error);
+    if (result < 0)
+        return result;
+    if (file->kind == INODE_DROPPED &&
         view_child(mount, file->parent, file->name, &node, error) == 0)
         view_adopt(mount, file);
-    draft->is_stored = result == 0;
-    draft->version = file->version;
-    return result;
+    draft->state = DRAFT_STORED;
+    draft->stored_as = fingerprint(mount, file);
+    if (draft->revision.basis)
+        draft->revision.basis = draft->stored_as;
+    return 0;
 }
 
-/* Each line is an order of its own. The last needs no newline if the file is being closed. */
-static int run_lines(struct mount *mount, struct draft *draft, bool is_closing, struct error *error)
+/*
+ * Lines that are being written back as they were must cause no commit on the way. But they may be
+ * all that comes, so find out now, once, whether the disk would take them.
+ */
+static int rehearse(struct mount *mount, struct draft *draft, struct error *error)
 {
-    struct span text = buffer_span(&draft->bytes);
-    int result = 0;
-    while (result == 0 && draft->lines_done < text.size) {
-        size_t start = draft->lines_done, end = span_find(text, start, '\n');
-        if (end == text.size && !is_closing)
-            break;
-        draft->lines_done = end + (end < text.size);
-        result = control_run(mount, draft->file, span_slice(text, start, end - start), error);
-    }
-    return result;
-}
-
-static bool is_text(struct mount *mount, struct inode *file)
-{
-    struct node *node;
-    return file->kind == INODE_TREE && view_node(mount, file, &node, &(struct error){""}) == 0 &&
-           node->type->content == CONTENT_TEXT;
+    if (draft->done)
+        return 0;
+    int result = change_rehearse(mount, draft->file->parent, draft->file->name,
+                                 buffer_span(&draft->bytes), error);
+    draft->done = result == 0 ? draft->bytes.size : 0;
+    bool is_about_value =
+        result == -ERANGE || result == -EBADMSG || result == -ENODATA || result == -EACCES;
+    return is_about_value ? 0 : result;
 }
 
 static int end_line(struct mount *mount, struct draft *draft, struct error *error)
@@ -134,13 +163,12 @@ static int end_line(struct mount *mount, struct draft *draft, struct error *erro
     struct span text = buffer_span(&draft->bytes);
     int result = view_read(mount, draft->file, &present, error);
     struct span old = buffer_span(&present);
-    /* Lines that are being written back as they were must not cause a commit on the way. */
-    bool is_echo = text.size < old.size && span_starts_with(old, text);
+    bool repeats_old = text.size < old.size && span_starts_with(old, text);
     bool may_go_on =
         span_find(old, 0, '\n') + 1 < old.size || text_trim(text_without_bom(text)).size == 0;
     buffer_free(&present);
-    if (result == 0 && !is_echo)
-        result = commit(mount, draft, error);
+    if (result == 0)
+        result = repeats_old ? rehearse(mount, draft, error) : commit(mount, draft, error);
     if (result == -ENODATA)
         return may_go_on ? 0 : -EBADMSG;
     return result;
@@ -151,14 +179,14 @@ static int judge(struct mount *mount, struct draft *draft, size_t offset, size_t
                  struct error *error)
 {
     struct inode *file = draft->file;
-    if (file->kind == INODE_CONTROL)
-        return run_lines(mount, draft, false, error);
     struct span start = span_slice(buffer_span(&draft->bytes), 0, end);
-    bool text = is_text(mount, file);
-    int result = offset < (text ? CHECKED_TEXT : CHECKED_HEADER)
+    if (file->kind == INODE_CONTROL)
+        return control_run(mount, file, start, false, &draft->done, error);
+    bool is_text = view_is_text(mount, file);
+    int result = offset < (is_text ? CHECKED_TEXT : CHECKED_HEADER)
                      ? change_check(mount, file->parent, file->name, start, error)
                      : 0;
-    bool ends_line = text && end == draft->bytes.size && span_u8(start, end - 1) == '\n';
+    bool ends_line = is_text && end == draft->bytes.size && span_u8(start, end - 1) == '\n';
     return result == 0 && ends_line ? end_line(mount, draft, error) : result;
 }
 
@@ -167,22 +195,18 @@ int draft_write(struct mount *mount, struct draft *draft, uint64_t offset, bool 
 {
     if (draft->refusal || data.size == 0)
         return draft->refusal;
-    /* Someone else has written since, and an append must not undo that. */
-    if (append && draft->is_stored && draft->version != draft->file->version &&
-        draft->file->kind == INODE_TREE)
-        draft->is_started = false;
-    int result = start(mount, draft, error);
+    int result = bring_up_to_date(mount, draft, append, error);
     if (append)
         offset = draft->bytes.size;
     /* Overwriting begins a new value, and the one before it stays whatever becomes of this. */
     if (offset < draft->bytes.size && draft->file->kind == INODE_TREE)
-        draft->ticket = 0;
+        draft->revision.ticket = 0;
     uint64_t end = offset + data.size;
     if (result == 0 && end > draft->bytes.size)
         result = contents_resize(&draft->bytes, end, error);
     if (result == 0) {
         memcpy(draft->bytes.data + offset, data.data, data.size);
-        draft->is_stored = false;
+        draft->state = DRAFT_CHANGED;
         result = judge(mount, draft, (size_t)offset, (size_t)end, error);
     }
     return result < 0 ? refuse(mount, draft, result) : 0;
@@ -191,30 +215,29 @@ int draft_write(struct mount *mount, struct draft *draft, uint64_t offset, bool 
 int draft_resize(struct mount *mount, struct draft *draft, uint64_t size, struct error *error)
 {
     if (size == 0) {
-        draft->is_started = true;
+        draft->state = DRAFT_CHANGED;
         draft->refusal = 0;
-        draft->lines_done = 0;
+        draft->revision.basis = draft->done = 0;
         buffer_free(&draft->bytes);
     }
-    int result = draft->refusal ? draft->refusal : start(mount, draft, error);
+    int result = draft->refusal ? draft->refusal : bring_up_to_date(mount, draft, false, error);
     if (result < 0 || (size > 0 && size == draft->bytes.size))
         return result;
     if (draft->file->kind == INODE_TREE)
-        draft->ticket = 0;
+        draft->revision.ticket = 0;
     if ((result = contents_resize(&draft->bytes, size, error)) == 0)
-        draft->is_stored = false;
+        draft->state = DRAFT_CHANGED;
     return result;
 }
 
 int draft_flush(struct mount *mount, struct draft *draft, struct error *error)
 {
-    /* Zero bytes never commit: shells, GIO and ImageMagick all open a file and close it unwritten.
-     */
-    if (draft->refusal || !draft->is_started || draft->is_stored || draft->bytes.size == 0)
+    /* Zero bytes never commit: shells, GIO and ImageMagick all close a file unwritten. */
+    if (draft->refusal || draft->state != DRAFT_CHANGED || draft->bytes.size == 0)
         return draft->refusal;
-    int result = start(mount, draft, error);
-    if (result == 0)
-        result = draft->file->kind == INODE_CONTROL ? run_lines(mount, draft, true, error)
-                                                    : commit(mount, draft, error);
+    int result =
+        draft->file->kind == INODE_CONTROL
+            ? control_run(mount, draft->file, buffer_span(&draft->bytes), true, &draft->done, error)
+            : commit(mount, draft, error);
     return result < 0 ? refuse(mount, draft, result) : 0;
 }

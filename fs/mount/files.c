@@ -35,7 +35,7 @@ static int open_to_write(fuse_req_t request, struct handle *handle, int flags, s
     bool empty = (flags & O_TRUNC) || favour_applies(request, &file->emptied);
     if (empty && file->kind == INODE_SCRATCH)
         scratch_resize(mount_of(request), file, 0, error);
-    if (!(handle->draft = draft_open(file, empty)))
+    if (!(handle->draft = draft_open(mount_of(request), file, empty)))
         return error_no_memory(error);
     handle->draft->writer = fuse_req_ctx(request)->pid;
     file->emptied = (struct favour){0};
@@ -48,6 +48,7 @@ int files_open(fuse_req_t request, struct inode *file, struct fuse_file_info *in
     struct mount *mount = mount_of(request);
     struct node *node;
     bool writes = (info->flags & O_ACCMODE) != O_RDONLY;
+    view_catch_up(mount, file);
     int result = file->kind == INODE_TREE ? view_node(mount, file, &node, error) : 0;
     if (result == 0 && file->kind == INODE_TREE && !writes)
         result = view_measure(mount, file, error);
@@ -62,7 +63,8 @@ int files_open(fuse_req_t request, struct inode *file, struct fuse_file_info *in
         return result;
     }
     /* The cache would cut a changing value to its old size, so such readers get a snapshot. */
-    handle->is_direct = file->writers || file->control || clock_seconds() < file->busy_until;
+    bool is_changing = file->writers || clock_seconds() < file->busy_until;
+    handle->is_direct = writes || file->control || (is_changing && view_is_text(mount, file));
     handle->opened_version = file->version;
     file->holds++;
     LIST_INSERT_HEAD(&mount->handles, handle, in_mount);
@@ -149,7 +151,7 @@ static int content_for(struct mount *mount, struct handle *handle, off_t offset,
                        struct span *content, struct error *error)
 {
     struct inode *file = handle->file;
-    if (file->kind == INODE_SCRATCH || (handle->draft && handle->draft->is_started)) {
+    if (file->kind == INODE_SCRATCH || (handle->draft && handle->draft->state != DRAFT_UNREAD)) {
         *content = buffer_span(file->kind == INODE_SCRATCH ? &file->bytes : &handle->draft->bytes);
         return 0;
     }

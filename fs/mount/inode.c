@@ -174,7 +174,6 @@ void inode_move(struct mount *mount, struct inode *inode, struct inode *folder, 
     inode->name = name;
     inode->parent = folder;
     inode->node = NULL;
-    inode->renames++;
     link_name(mount, inode);
     inode_touch(folder);
     inode_touch(old_folder);

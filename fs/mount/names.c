@@ -1,5 +1,5 @@
 /*
- * Looking up, creating, renaming and unlinking.
+ * Looking up, creating and unlinking.
  *
  * Editors and mv save by taking the old file away and making a new one, so both must succeed,
  * though a file of the tree never goes. Its name is merely hidden from that process for a moment.
@@ -7,7 +7,6 @@
 #include "fs/edit/scratch_name.h"
 #include "fs/mount/change.h"
 #include "fs/mount/control.h"
-#include "fs/mount/draft.h"
 #include "fs/mount/favour.h"
 #include "fs/mount/inode.h"
 #include "fs/mount/requests.h"
@@ -15,14 +14,7 @@
 #include "fs/mount/view.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static int refuse_control(struct error *error)
-{
-    return error_set(error, EACCES, "the files of .savemount are fixed; write to them with echo");
-}
 
 static int reply_entry(fuse_req_t request, struct inode *folder, const char *name,
                        struct error *error)
@@ -60,13 +52,12 @@ static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
     fuse_reply_none(request);
 }
 
-/* What a name that the tree lacks would be. A mistyped one is refused. */
-static int classify(struct mount *mount, struct inode *folder, const char *name, bool exclusive,
-                    enum inode_kind *kind, struct error *error)
+int names_classify(struct mount *mount, struct inode *folder, const char *name, bool exclusive,
+                   enum inode_kind *kind, struct error *error)
 {
     struct node *node;
     int result =
-        control_owns(folder, name) ? refuse_control(error) : view_node(mount, folder, &node, error);
+        control_owns(folder, name) ? control_refuse(error) : view_node(mount, folder, &node, error);
     if (result < 0)
         return result;
     *kind = is_scratch_name(node, name, exclusive) ? INODE_SCRATCH : INODE_DROPPED;
@@ -85,7 +76,7 @@ static int find_or_add(fuse_req_t request, struct inode *folder, const char *nam
     }
     if (result != -ENOENT)
         return result;
-    if ((result = classify(mount, folder, name, *flags & O_EXCL, &kind, error)) < 0)
+    if ((result = names_classify(mount, folder, name, *flags & O_EXCL, &kind, error)) < 0)
         return result;
     struct inode *gone = inode_child(mount, folder, name);
     if (gone)
@@ -125,9 +116,8 @@ static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, m
         files_close(mount, info);
 }
 
-/* Gives a file of the tree, whose inode has been taken away, a new one. */
-static void hide(fuse_req_t request, struct inode *folder, const char *name,
-                 struct timespec modified)
+void names_hide(fuse_req_t request, struct inode *folder, const char *name,
+                struct timespec modified)
 {
     struct inode *inode;
     if (view_find(mount_of(request), folder, name, &inode, &(struct error){""}) < 0)
@@ -141,7 +131,7 @@ static void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
     struct mount *mount = mount_of(request);
     struct inode *folder = inode_of(request, parent), *file = NULL;
     struct error error = {""};
-    int result = control_owns(folder, name) ? refuse_control(&error)
+    int result = control_owns(folder, name) ? control_refuse(&error)
                                             : view_find(mount, folder, name, &file, &error);
     if (result == 0) {
         struct timespec modified = file->modified;
@@ -149,110 +139,7 @@ static void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
         inode_unlink(mount, file);
         inode_touch(folder);
         if (is_in_tree)
-            hide(request, folder, name, modified);
-    }
-    change_reply(request, folder, name, result, &error);
-}
-
-/* What a file becomes when it is renamed to `name`. */
-static int destiny(struct mount *mount, const struct inode *file, struct inode *folder,
-                   const char *name, enum inode_kind *kind, struct error *error)
-{
-    struct node *node;
-    if (control_owns(folder, name) || file->kind == INODE_CONTROL)
-        return refuse_control(error);
-    if (file->is_folder)
-        return error_set(error, EPERM, "folders keep their names; copy the files instead");
-    int result = view_child(mount, folder, name, &node, error);
-    *kind = INODE_TREE;
-    if (result != -ENOENT)
-        return result;
-    const struct inode *displaced = inode_child(mount, folder, name);
-    result = classify(mount, folder, name, false, kind, error);
-    if (result < 0 && result != -ENOMEM && result != -ESTALE &&
-        (file->kind == INODE_TREE || (displaced && displaced->kind == INODE_SCRATCH))) {
-        *kind = INODE_SCRATCH;
-        return 0;
-    }
-    return result;
-}
-
-/* Everything that can fail in a rename. */
-static int deliver(struct mount *mount, struct inode *file, struct inode *folder, const char *name,
-                   enum inode_kind kind, struct span content, unsigned long *ticket,
-                   struct error *error)
-{
-    if (kind == INODE_SCRATCH)
-        return file->kind == INODE_TREE ? scratch_write(mount, file, 0, content, error) : 0;
-    bool was_taken_in =
-        file->kind == INODE_DROPPED && kind == INODE_DROPPED && file->parent == folder;
-    if (!was_taken_in && file->kind == INODE_DROPPED && content.size == 0)
-        return error_set(error, EPERM, "a dropped file's contents are not kept; copy it again");
-    if (was_taken_in || content.size == 0)
-        return 0;
-    return change_commit(mount, folder, name, ACTION_WRITE, content, ticket, error);
-}
-
-static void settle(struct mount *mount, struct inode *file, enum inode_kind kind,
-                   struct span content, unsigned long ticket)
-{
-    struct node *node;
-    /* GIO renames a file while it is still open. */
-    if (file->draft && file->kind == INODE_SCRATCH && kind != INODE_SCRATCH)
-        draft_continue(file->draft, content, ticket);
-    if (kind == INODE_TREE ||
-        view_child(mount, file->parent, file->name, &node, &(struct error){""}) == 0) {
-        view_adopt(mount, file);
-        fuse_lowlevel_notify_inval_inode(mount->session, inode_id(file), -1, 0);
-        return;
-    }
-    struct timespec modified = file->modified;
-    inode_set_kind(mount, file, kind);
-    file->modified = modified;
-    if (kind == INODE_DROPPED)
-        scratch_linger(mount, file, content);
-}
-
-static int move(fuse_req_t request, struct inode *file, struct inode *folder, const char *name,
-                struct error *error)
-{
-    struct mount *mount = mount_of(request);
-    struct buffer content = {0};
-    enum inode_kind kind;
-    unsigned long ticket = 0;
-    char *new_name = strdup(name);
-    int result =
-        new_name ? destiny(mount, file, folder, name, &kind, error) : error_no_memory(error);
-    if (result == 0)
-        result = view_read(mount, file, &content, error);
-    if (result == 0)
-        result = deliver(mount, file, folder, name, kind, buffer_span(&content), &ticket, error);
-    if (result == 0) {
-        inode_move(mount, file, folder, new_name);
-        settle(mount, file, kind, buffer_span(&content), ticket);
-    } else {
-        free(new_name);
-    }
-    buffer_free(&content);
-    return result;
-}
-
-static void on_rename(fuse_req_t request, fuse_ino_t old_parent, const char *old_name,
-                      fuse_ino_t parent, const char *name, unsigned flags)
-{
-    struct inode *old_folder = inode_of(request, old_parent), *folder = inode_of(request, parent);
-    struct inode *file = NULL;
-    struct error error = {""};
-    /* The kernel itself sees to RENAME_NOREPLACE. EINVAL makes a caller do without other flags. */
-    int result = flags & ~(unsigned)RENAME_NOREPLACE
-                     ? -EINVAL
-                     : view_find(mount_of(request), old_folder, old_name, &file, &error);
-    if (result == 0) {
-        struct timespec modified = file->modified;
-        bool was_in_tree = file->kind == INODE_TREE;
-        result = move(request, file, folder, name, &error);
-        if (result == 0 && was_in_tree)
-            hide(request, old_folder, old_name, modified);
+            names_hide(request, folder, name, modified);
     }
     change_reply(request, folder, name, result, &error);
 }
@@ -262,11 +149,11 @@ static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mo
     (void)mode;
     struct inode *folder = inode_of(request, parent);
     struct error error = {""};
-    unsigned long ticket = 0;
+    struct revision revision = {0};
     int result = control_owns(folder, name)
-                     ? refuse_control(&error)
+                     ? control_refuse(&error)
                      : change_commit(mount_of(request), folder, name, ACTION_MAKE_FOLDER,
-                                     span_of(NULL, 0), &ticket, &error);
+                                     span_of(NULL, 0), &revision, &error);
     if (result == 0)
         result = reply_entry(request, folder, name, &error);
     if (result < 0)
@@ -275,7 +162,8 @@ static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mo
 
 static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-    struct error error = {"rm never deletes game data; write the path to .savemount/remove"};
+    struct error error = {
+        "rm never deletes game data; .savemount/remove takes what can be removed"};
     change_reply(request, inode_of(request, parent), name, -EPERM, &error);
 }
 
@@ -298,7 +186,6 @@ void names_serve(struct fuse_lowlevel_ops *operations)
     operations->forget = on_forget;
     operations->create = on_create;
     operations->unlink = on_unlink;
-    operations->rename = on_rename;
     operations->mkdir = on_mkdir;
     operations->rmdir = on_rmdir;
     operations->symlink = on_symlink;

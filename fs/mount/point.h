@@ -10,11 +10,3 @@
 int point_find(const char *folder, char **point, struct error *error);
 /* Makes the folder if it is missing, and says whether it did. */
 int point_make(const char *point, bool *is_made, struct error *error);
-
-/* libfuse and fusermount3 print their own complaints. These turn them into our one line. */
-struct complaints {
-    int file, standard_error;
-};
-
-void complaints_catch(struct complaints *complaints);
-void complaints_release(struct complaints *complaints, struct error *first_line);

@@ -2,7 +2,6 @@
 
 #include "fs/edit/scratch_name.h"
 #include "fs/mount/change.h"
-#include "fs/mount/draft.h"
 #include "fs/mount/inode.h"
 #include "fs/mount/view.h"
 
@@ -11,6 +10,19 @@
 #include <string.h>
 
 enum { LINGER_SECONDS = 10 };
+
+int contents_resize(struct buffer *contents, uint64_t size, struct error *error)
+{
+    if (size > LIMIT_ENTRY)
+        return error_set(error, EFBIG, "it is larger than the limit for one file, 64 MiB");
+    if (size > contents->size)
+        buffer_fill(contents, 0, (size_t)size - contents->size);
+    else
+        contents->size = (size_t)size;
+    int result = buffer_status(contents, error);
+    contents->failed = false;
+    return result;
+}
 
 static void evict_dropped(struct mount *mount, const struct inode *spared)
 {
@@ -77,4 +89,13 @@ void scratch_linger(struct mount *mount, struct inode *file, struct span content
     if (content.size && scratch_resize(mount, file, 0, &ignored) == 0)
         scratch_write(mount, file, 0, content, &ignored);
     inode_keep_for(mount, file, LINGER_SECONDS);
+}
+
+void scratch_forget_dropped(struct mount *mount)
+{
+    for (struct inode *file = TAILQ_FIRST(&mount->scratch), *next; file; file = next) {
+        next = TAILQ_NEXT(file, in_scratch);
+        if (file->kind == INODE_DROPPED && !file->writers)
+            inode_unlink(mount, file);
+    }
 }

@@ -34,7 +34,6 @@ struct inode {
     bool is_linked; /* if not, a tree inode still stands for its file to those who have it open */
     uint64_t number;
     struct timespec modified;
-    unsigned long renames;
 
     uint64_t lookups; /* the kernel's */
     size_t holds;     /* children and open handles */
@@ -49,7 +48,7 @@ struct inode {
     unsigned long generation;
     struct source *source;
     unsigned long source_changes;
-    uint32_t fingerprint;
+    uint64_t fingerprint;
     bool is_missing, is_measured, has_been_listed;
     size_t size;
     struct favour hidden, emptied;
@@ -86,6 +85,7 @@ struct mount {
     double sweep_until;
     size_t scratch_size;
     LIST_HEAD(, handle) handles;
+    LIST_HEAD(, draft) drafts;
 
     unsigned long generation_shown;
     struct buffer last_error;

@@ -3,6 +3,7 @@
 #include "fs/mount/control.h"
 #include "fs/mount/inode.h"
 #include "fs/store/clock.h"
+#include "fs/store/source.h"
 
 static int refuse_gone(struct error *error)
 {
@@ -48,7 +49,7 @@ static bool observe(struct mount *mount, struct inode *inode)
     if (result < 0)
         return !was_missing || result != -ESTALE;
 
-    uint32_t before = inode->fingerprint;
+    uint64_t before = inode->fingerprint;
     inode->fingerprint = is_watched ? node_fingerprint(node) : 0;
     if (inode->source) {
         inode->source_changes = inode->source->changes;
@@ -159,4 +160,28 @@ void view_refresh(struct mount *mount)
     refresh(mount, &mount->root);
     for (struct inode *inode = TAILQ_FIRST(&mount->all); inode; inode = TAILQ_NEXT(inode, in_all))
         refresh(mount, inode);
+    /* Nobody could reach a scratch file in a folder that has gone. */
+    for (struct inode *file = TAILQ_FIRST(&mount->scratch), *next; file; file = next) {
+        next = TAILQ_NEXT(file, in_scratch);
+        struct node *folder;
+        if (file->parent->is_missing &&
+            view_node(mount, file->parent, &folder, &(struct error){""}) == -ESTALE)
+            inode_unlink(mount, file);
+    }
+}
+
+void view_catch_up(struct mount *mount, const struct inode *inode)
+{
+    if (!inode->source || !source_is_shown(inode->source) || source_seems_current(inode->source))
+        return;
+    source_refresh(inode->source, &(struct error){""});
+    view_refresh(mount);
+}
+
+bool view_is_text(struct mount *mount, struct inode *file)
+{
+    struct node *node;
+    struct error ignored;
+    return file->kind == INODE_TREE && view_node(mount, file, &node, &ignored) == 0 &&
+           node->type->content == CONTENT_TEXT;
 }

@@ -18,8 +18,11 @@ int view_list(struct mount *mount, struct inode *folder, struct node **node, str
 
 /* Appends a file's contents. Drafts play no part in them. */
 int view_read(struct mount *mount, struct inode *file, struct buffer *content, struct error *error);
+bool view_is_text(struct mount *mount, struct inode *file);
 /* Makes sure that `size` is exact. */
 int view_measure(struct mount *mount, struct inode *file, struct error *error);
 
 /* Call this after anything that may have changed the store, and before replying. */
 void view_refresh(struct mount *mount);
+/* Takes in a change to the inode's source now, rather than at the next tick. */
+void view_catch_up(struct mount *mount, const struct inode *inode);

@@ -85,15 +85,15 @@ static int scan_folder(const struct scan *scan, const char *path, const char *tr
 
 int folder_scan(struct store *store, struct error *error)
 {
-    char *home = backups_home();
+    char *given = backups_home(), *home = given ? path_resolve(given, store->mount_point) : NULL;
     store->scans++;
     int result = scan_folder(&(struct scan){store, home ? home : "", error}, store->path, "", 0);
+    free(given);
     free(home);
     for (struct source *source = store->sources; source && result == 0; source = source->next) {
-        bool is_gone = source->last_scan != store->scans;
-        if (is_gone != source->is_gone && source->document)
-            store_note_change(store, source);
-        source->is_gone = is_gone;
+        source->is_gone = source->last_scan != store->scans;
+        if (source->is_gone && source->document)
+            source_unload(source);
     }
     return result;
 }

@@ -86,9 +86,12 @@ static int imitate(const char *path, const struct stat *old, int file, struct er
     struct stat new;
     if (fstat(file, &new) != 0)
         return disk_error(error, "cannot examine the new file");
-    if ((new.st_uid != old->st_uid || new.st_gid != old->st_gid) &&
-        fchown(file, old->st_uid, old->st_gid) != 0)
+    if (new.st_uid != old->st_uid && fchown(file, old->st_uid, (gid_t)-1) != 0)
         return disk_error(error, "cannot keep the file's owner; edit a copy of your own");
+    /* A group that is not the user's can be given up if it has no rights that others lack. */
+    if (new.st_gid != old->st_gid && fchown(file, (uid_t)-1, old->st_gid) != 0 &&
+        (old->st_mode & S_IRWXG) >> 3 != (old->st_mode & S_IRWXO))
+        return disk_error(error, "cannot keep the file's group; chgrp it to one of yours");
     copy_attributes(path, file);
     if (new.st_mode != old->st_mode && fchmod(file, old->st_mode & 07777) != 0)
         return disk_error(error, "cannot keep the file's mode");

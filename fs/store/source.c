@@ -59,6 +59,16 @@ void sources_free(struct store *store)
     tdestroy(store->sources_by_path, source_free);
 }
 
+bool source_is_shown(const struct source *source)
+{
+    return source->document != NULL;
+}
+
+const char *source_name(const struct source *source)
+{
+    return source->store->is_folder ? source->tree_path : source->store->name;
+}
+
 int source_check_writable(const struct source *source, struct error *error)
 {
     if (source->store->options.read_only)
@@ -81,6 +91,9 @@ static int choose_format(const struct source *source, const struct specimen *spe
 {
     const struct store *store = source->store;
     /* In a folder, format= picks out the files of that format. */
+    if (store->is_folder && store->options.layout &&
+        span_starts_with(store->settings.layout, specimen->head))
+        return error_set(error, EBADMSG, "it is the layout table");
     if (store->forced_format && (!store->is_folder || store->options.layout)) {
         *format = store->forced_format;
         return specimen->size ? 0 : error_set(error, EBADMSG, "the file is empty");
@@ -138,6 +151,9 @@ static int load(struct source *source, int file, const struct stat *version, str
     }
     document_close(source->document);
     source->document = document;
+    /* A WAD can be its own companion, and the new tree has then seen the old bytes. */
+    if (document->uses_companions)
+        document_forget_tree(document);
     source->outside_changes++;
     store_note_change(source->store, source);
     return 0;
@@ -151,6 +167,32 @@ static int note_trouble(struct source *source, int trouble, const struct error *
     if (trouble && source->trouble_reason)
         *source->trouble_reason = *reason;
     return trouble;
+}
+
+void source_follow_link(struct source *source)
+{
+    char *path = path_resolve(source->found_at, source->store->mount_point);
+    if (!path || strcmp(path, source->path) == 0) {
+        free(path);
+        return;
+    }
+    free(source->path);
+    source->path = path;
+    store_note_change(source->store, source);
+}
+
+bool source_seems_current(const struct source *source)
+{
+    struct stat now;
+    return stat(source->path, &now) != 0 || disk_same_version(&now, &source->version);
+}
+
+void source_unload(struct source *source)
+{
+    document_close(source->document);
+    source->document = NULL;
+    source->is_uncertain = true;
+    store_note_change(source->store, source);
 }
 
 int source_refresh(struct source *source, struct error *error)

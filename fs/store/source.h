@@ -10,6 +10,17 @@ int source_add(struct store *store, const char *tree_path, const char *found_at,
 struct source *source_at(const struct store *store, const char *tree_path);
 void sources_free(struct store *store);
 
+/* Whether the source is part of the tree. */
+bool source_is_shown(const struct source *source);
+/* What to call it in a message. */
+const char *source_name(const struct source *source);
+
+/* Notices a symlink that has been replaced, or now leads elsewhere. */
+void source_follow_link(struct source *source);
+/* A look at the file's status alone, cheap enough for every open. */
+bool source_seems_current(const struct source *source);
+/* Lets go of the contents of a file that has left its folder. */
+void source_unload(struct source *source);
 /*
  * Makes the document match the file on disk. If that is not valid, or is being written, the
  * document stays as it was and the result says why.

@@ -1,8 +1,6 @@
 #include "fs/store/store.h"
 
-#include "formats/checksum.h"
 #include "formats/common/palette.h"
-#include "formats/common/text.h"
 #include "formats/registry.h"
 #include "formats/tree.h"
 #include "fs/store/clock.h"
@@ -13,6 +11,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int load_palette(struct store *store, struct error *error)
 {
@@ -90,6 +89,8 @@ static int open_path(struct store *store, struct error *error)
 {
     struct stat status;
     store->path = path_resolve(store->name, store->mount_point);
+    if (store->path && access(store->path, F_OK) != 0 && access(store->name, F_OK) == 0)
+        return error_set(error, EBADMSG, "it is a pipe; save it as a file first");
     if (!store->path && errno == EDEADLK)
         return error_set(
             error, EDEADLK,
@@ -136,7 +137,15 @@ int store_root(struct store *store, struct node **root, struct error *error)
 int store_resolve(struct store *store, const char *path, struct node **node, struct error *error)
 {
     int result = store_root(store, node, error);
-    return result < 0 ? result : node_resolve(*node, path, node, error);
+    if (result == 0)
+        result = node_resolve(*node, path, node, error);
+    for (const struct source *source = store->sources; source && result == -ENOENT;
+         source = source->next)
+        if (!source->document && !source->is_gone && source->trouble_reason &&
+            path_is_within(path, source->tree_path))
+            error_print(error, "%s is left out: %s", source->tree_path,
+                        source->trouble_reason->message);
+    return result;
 }
 
 struct source *store_source_of(const struct node *node)
@@ -144,22 +153,14 @@ struct source *store_source_of(const struct node *node)
     return (struct source *)node->layer->document->beside;
 }
 
-bool source_is_shown(const struct source *source)
-{
-    return source->document && !source->is_gone;
-}
-
-const char *source_name(const struct source *source)
-{
-    return source->store->is_folder ? source->tree_path : source->store->name;
-}
-
 void store_follow_disk(struct store *store)
 {
     struct error ignored;
     for (struct source *source = store->sources; source; source = source->next)
-        if (source->document)
+        if (source->document) {
+            source_follow_link(source);
             source_refresh(source, &ignored);
+        }
     companions_follow_disk(store);
 
     /* However large the folder, looking for new files takes a small share of the time. */
@@ -182,55 +183,4 @@ void store_note_change(struct store *store, struct source *source)
             document_forget_tree(other->document);
             other->changes++;
         }
-}
-
-static void start_warning(const struct source *source, const char *lead, struct buffer *lines)
-{
-    buffer_printf(lines, "%s", lead);
-    text_escape(span_of_string(source_name(source)), lines);
-    buffer_printf(lines, ": ");
-}
-
-static size_t document_warnings(const struct source *source, bool thorough, const char *lead,
-                                struct buffer *lines)
-{
-    struct document *document = source->document;
-    size_t stale = 0;
-    for (size_t i = 0; i < document->setup.checksum_count; i++) {
-        const struct checksum *checksum = &document->setup.checksums[i];
-        if (!checksum_is_stale(checksum, document_bytes(document)))
-            continue;
-        stale++;
-        start_warning(source, lead, lines);
-        buffer_printf(lines, "the checksum \"");
-        text_escape(span_of_string(checksum->name), lines);
-        buffer_printf(lines, "\" is stale; savemount check --repair mends it\n");
-    }
-    struct node *root;
-    struct error ignored;
-    if (document_root(document, &root, &ignored) == 0 && thorough)
-        node_walk(root, "", NULL, NULL, &ignored);
-    for (struct span rest = buffer_span(&document->warnings); rest.size;) {
-        start_warning(source, lead, lines);
-        buffer_append(lines, span_split(&rest, '\n'));
-        buffer_byte(lines, '\n');
-    }
-    return stale;
-}
-
-size_t store_warnings(struct store *store, bool thorough, const char *lead, struct buffer *lines)
-{
-    size_t faults = 0;
-    for (const struct source *source = store->sources; source; source = source->next) {
-        if (source->trouble && source->trouble_reason && !source->is_gone) {
-            faults++;
-            start_warning(source, lead, lines);
-            text_escape(span_of_string(source->trouble_reason->message), lines);
-            buffer_printf(lines, source->document ? " (showing its last valid contents)\n"
-                                                  : " (left out)\n");
-        }
-        if (source_is_shown(source))
-            faults += document_warnings(source, thorough, lead, lines);
-    }
-    return faults;
 }

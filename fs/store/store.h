@@ -70,18 +70,8 @@ int store_root(struct store *store, struct node **root, struct error *error);
 int store_resolve(struct store *store, const char *path, struct node **node, struct error *error);
 /* NULL for the folders above the sources. */
 struct source *store_source_of(const struct node *node);
-/* Whether the source is part of the tree. */
-bool source_is_shown(const struct source *source);
-/* What to call it in a message. */
-const char *source_name(const struct source *source);
 
 /* Takes in what other programs have done to the files. */
 void store_follow_disk(struct store *store);
 /* Drops every tree that was made from the source's old bytes. NULL: from a companion's. */
 void store_note_change(struct store *store, struct source *source);
-
-/*
- * Appends a line for each thing amiss, after `lead`, and returns how many are faults: stale
- * checksums and damaged files. Only a `thorough` look lists every folder first.
- */
-size_t store_warnings(struct store *store, bool thorough, const char *lead, struct buffer *lines);

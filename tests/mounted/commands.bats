@@ -86,7 +86,7 @@ poke() {
     savemount dump hero.bmc >dumped
     run -1 savemount diff original hero.bmc
     grep -F 'story.txt = one\ntwo\\ ' dumped
-    grep -Ex 'cries/war.wav = data [0-9]+ crc [0-9a-f]{8}' dumped
+    grep -Ex 'cries/war.wav = data [0-9]+ [0-9a-f]{16}' dumped
     [ "${#lines[@]}" = 1 ]
     run ! grep '[[:cntrl:]]' dumped - <<<"$output"
 }
@@ -158,4 +158,24 @@ poke() {
     mkdir -p "deep/$(seq -s / 17)"
     cp PLANETS.VGA deep/
     fails 1 "16 folders" limited ls deep
+}
+
+@test "a layout repairs no folder, where it would fit files that are not saves" {
+    take "$SAMPLES/layout"
+    take "$SAMPLES/doom/addon.wad" && mv addon.wad layout
+    fails 1 "one file at a time" savemount -o layout=layout/quest.csv check layout --repair
+    cmp layout/addon.wad "$SAMPLES/doom/addon.wad"
+    fails 1 "no such file" savemount -o layout=layout/quest.csv ls layout quest.csv
+}
+
+@test "a slip gets a message that names it" {
+    take "$SAMPLES/wing-commander"
+    truncate -s 100 wing-commander/PLANETS.VGA
+    take "$SAMPLES/city-folk/rvforest.dat"
+    convert rose: rose.png
+    fails 1 "PLANETS.VGA is left out" savemount get wing-commander PLANETS.VGA/001/000.png
+    fails 1 "neither a file nor a command" savemount dupm rvforest.dat
+    fails 1 "it is a pipe" savemount check <(cat rvforest.dat)
+    fails 1 "write - < rose.png" savemount set rvforest.dat town/flag.png rose.png
+    fails 1 "-o ro was given" savemount -o ro new doom-wad a.wad
 }

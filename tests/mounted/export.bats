@@ -164,3 +164,57 @@ round_trip_all() {
     stored hero items/2/name "Item 2"
     stored hero items/11/name "Item 11"
 }
+
+@test "a new title or town in the source is no change to a design's picture" {
+    town
+    savemount set rvforest.dat town/name Zed players/1/patterns/1/title Kept
+    convert rose: out/players/1/patterns/1.png
+    savemount import rvforest.dat out
+    stored rvforest.dat players/1/patterns/1/title Kept
+}
+
+@test "a new file may not replace a picture that has changed on either side" {
+    town
+    convert rose: -flip png:- | savemount set rvforest.dat players/1/patterns/2.png -
+    convert rose: -flop out/players/1/patterns/3.png
+    convert rose: out/players/1/patterns/2/mine.png
+    convert rose: out/players/1/patterns/3/mine.png
+    run -1 savemount import rvforest.dat out
+    [[ $output == *"patterns/2.png: it has changed"*"patterns/3.png: it has changed"* ]]
+}
+
+@test "an edit to an item that has been renumbered is a conflict; one that import added is not" {
+    savemount new bad-mood hero
+    savemount set hero items/1/name Sword items/2/name Apple
+    savemount export hero out
+    mkdir out/items/3 && echo Lamp >out/items/3/name
+    savemount import hero out
+    echo 3 >out/items/3/size
+    savemount import hero out
+    stored hero items/3/size 3
+
+    savemount remove hero items/1
+    echo 55 >out/items/1/armor
+    run -1 savemount import hero out
+    [[ $output == *"items/1/armor: changed both"* ]]
+}
+
+@test "an emptied text is refused, and a picture named like a working file is named" {
+    town
+    : >out/town/flag/title
+    convert rose: 'out/players/1/storage/new/#1 fan.png'
+    run -1 savemount import rvforest.dat out
+    [[ $output == *"#1 fan.png: skipped"*"title: the file is empty"* ]]
+}
+
+@test "data that ends in its own CRC is told apart" {
+    sealed() { printf %s "$1" && printf %s "$1" | gzip | tail -c 8 | head -c 4; }
+    savemount new doom-wad a.wad
+    sealed aaaa | savemount set a.wad lumps/X.lmp -
+    savemount a.wad mnt
+    cmp mnt/lumps/X.lmp <(sealed aaaa)
+    savemount export a.wad out
+    sealed bbbb >out/lumps/X.lmp
+    savemount import a.wad out
+    cmp mnt/lumps/X.lmp <(sealed bbbb)
+}

@@ -111,6 +111,17 @@ load helpers
     stored SAVEGAME.WLD slots/1/kills 9
 }
 
+@test "a group that is not the user's is given up only if it has no rights of its own" {
+    ((EUID == 0)) || cannot_run "only root can give a file to a foreign group"
+    take "$SAMPLES/wing-commander/SAVEGAME.WLD"
+    chgrp 5678 SAVEGAME.WLD
+    chmod 640 SAVEGAME.WLD
+    fails 1 "cannot keep the file's group" as_user savemount set SAVEGAME.WLD slots/1/kills 9
+    chmod 644 SAVEGAME.WLD
+    as_user savemount set SAVEGAME.WLD slots/1/kills 9
+    stored SAVEGAME.WLD slots/1/kills 9
+}
+
 @test "SIGTERM and SIGINT unmount cleanly" {
     take "$SAMPLES/wing-commander/SAVEGAME.WLD"
     for signal in TERM INT; do

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The game, a second mount or a command changes the source while it is mounted.
+# shellcheck disable=SC2016 # perl
 
 load helpers
 
@@ -105,4 +106,93 @@ race() {
 
 @test "a game that saves by rename over and over keeps its saves" {
     race rename
+}
+
+@test "a file that is opened shows a command's edit at once" {
+    mount_pilot
+    for i in {1..10}; do
+        savemount set SAVEGAME.WLD slots/1/kills $((i * 111))
+        holds $KILLS $((i * 111))
+    done
+}
+
+@test "appending keeps what a command or another mount has just written" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    savemount hero.bmc other
+    exec 7>>mnt/story.txt
+    savemount set hero.bmc story.txt one
+    echo two >&7
+    echo three >>other/story.txt
+    echo four >&7
+    exec 7>&-
+    stored hero.bmc story.txt $'one\ntwo\nthree\nfour'
+}
+
+@test "changing a part of a file keeps another writer's change, or fails" {
+    savemount new doom-wad a.wad
+    savemount set a.wad lumps/X.lmp 0123456789
+    savemount a.wad mnt
+    exec 7<>mnt/lumps/X.lmp
+    env printf A >&7
+    printf Z | dd of=mnt/lumps/X.lmp bs=1 seek=5 conv=notrunc
+    env printf B >&7
+    exec 7>&-
+    stored a.wad lumps/X.lmp AB234Z6789
+
+    mkfifo written go
+    perl -e 'open my $f, "+<", "mnt/lumps/X.lmp"; syswrite $f, "C"; open my $w, ">", "written";
+        open my $g, "<", "go"; close $f or exit 3' &
+    : <written
+    savemount set a.wad lumps/X.lmp outside
+    : >go
+    wait $! || [ $? = 3 ]
+    grep 'something else changed it' mnt/.savemount/error
+    stored a.wad lumps/X.lmp outside
+}
+
+@test "echo of the old text's first line still hears of a busy file" {
+    take "$SAMPLES/bad-mood/hero.bmc"
+    savemount hero.bmc mnt
+    printf 'one\ntwo\n' >mnt/story.txt
+    exec 7>>hero.bmc
+    refused "open for writing" put one mnt/story.txt
+    exec 7>&-
+    echo one >mnt/story.txt
+    stored hero.bmc story.txt one
+}
+
+@test "a symlink that the game replaces with a file is followed no more" {
+    cp "$SAMPLES/wing-commander/SAVEGAME.WLD" real
+    ln -s real SAVEGAME.WLD
+    savemount SAVEGAME.WLD mnt
+    game SAVEGAME.WLD $DAY 1 rename
+    echo 222 >$KILLS
+    stored SAVEGAME.WLD slots/1/kills 222
+    cmp real "$SAMPLES/wing-commander/SAVEGAME.WLD"
+}
+
+@test "a WAD that is its own palette's companion survives being rewritten" {
+    printf 'IWAD\0\0\0\0\x0C\0\0\0' >a.wad
+    savemount a.wad mnt
+    for name in A B; do
+        savemount set a.wad lumps/$name.lmp x
+        wait_until test -e mnt/lumps/$name.lmp
+    done
+    convert -size 8x8 xc:gray50 mnt/sprites/AAAAA0.png
+    savemount ls a.wad sprites/AAAAA0.png
+}
+
+@test "in a folder, files come and go, and backups stay out of sight" {
+    take "$SAMPLES/wing-commander"
+    ln -s wing-commander link
+    XDG_STATE_HOME=$PWD/link/state savemount wing-commander mnt
+    echo 5 >mnt/SAVEGAME.WLD/slots/1/kills
+    : >mnt/SAVEGAME.WLD/.scratch
+    mv wing-commander/SAVEGAME.WLD .
+    wait_until test ! -e mnt/SAVEGAME.WLD
+    run ! grep scratch mnt/.savemount/status
+    mv SAVEGAME.WLD wing-commander
+    wait_until holds mnt/SAVEGAME.WLD/slots/1/kills 5
+    [ ! -e mnt/state ]
 }

@@ -204,3 +204,50 @@ ME=mnt/players/1
     stored rvforest.dat players/1/savings "$savings"
     stored rvforest.dat players/1/debt "$debt"
 }
+
+@test "a refusal takes back nothing that another writer was told is stored" {
+    mount_town
+    exec 7>$ME/wallet
+    echo 7 >&7
+    echo 7 >$ME/wallet
+    run ! bash -c 'echo x >&7'
+    exec 7>&-
+    stored rvforest.dat players/1/wallet 7
+}
+
+@test "values in pieces, interleaved in one compressed entry, stay apart" {
+    take "$SAMPLES/wing-commander/CAMP.000"
+    savemount CAMP.000 mnt
+    local fields=(mnt/systems/0[12]/planets/*/{yaw,pitch}) one other value
+    RANDOM=2
+    for _ in {1..40}; do
+        one=${fields[RANDOM % ${#fields[@]}]} other=${fields[RANDOM % ${#fields[@]}]}
+        value=$((RANDOM % 9 + 1))
+        if [ "$one" = "$other" ]; then continue; fi
+        { env printf $value && echo $value >"$other" && echo 0; } >"$one"
+        holds "$one" "${value}0"
+        holds "$other" $value
+    done
+}
+
+@test "a drop that is not taken in fails, whatever it is called" {
+    mount_town
+    convert rose: sedan.jpg
+    refused JPEG mv sedan.jpg $ME/storage/new/
+    [ -e sedan.jpg ]
+    echo yes | tee $ME/storage/*/used
+    run ! mv $ME/patterns/1.png $ME/storage/new/
+    [[ $output == *"No space left"* ]]
+}
+
+@test "a name that was taken in as another cannot be appended to, and goes with an undo" {
+    take "$SAMPLES/doom/addon.wad"
+    cp addon.wad original
+    savemount addon.wad mnt
+    refused "call it README.lmp" bash -c 'echo more >>mnt/lumps/readme.lmp'
+    echo one >mnt/lumps/new.lmp
+    refused "call it NEW.lmp" bash -c 'echo two >>mnt/lumps/new.lmp'
+    echo 1 >mnt/.savemount/undo
+    [ ! -e mnt/lumps/new.lmp ]
+    cmp addon.wad original
+}

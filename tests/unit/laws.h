@@ -18,7 +18,7 @@
 /* What one file showed. */
 struct view {
     char *path;
-    uint32_t fingerprint;
+    uint64_t fingerprint;
     uint32_t content, value; /* CRCs: of its bytes, and of what they mean */
     bool writable;
 };

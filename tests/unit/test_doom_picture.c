@@ -181,8 +181,8 @@ TEST(a_new_playpal_recolours_the_pictures_alone)
     uint8_t playpal[PALETTE_BYTES];
     memset(playpal, 9, sizeof playpal);
     fixture_open(&wad, ADDON);
-    uint32_t flat = node_fingerprint(fixture_find(&wad, "flats/FLOOR0_1.png"));
-    uint32_t sound = node_fingerprint(fixture_find(&wad, "sounds/DSPISTOL.wav"));
+    uint64_t flat = node_fingerprint(fixture_find(&wad, "flats/FLOOR0_1.png"));
+    uint64_t sound = node_fingerprint(fixture_find(&wad, "sounds/DSPISTOL.wav"));
     assert_stored(&wad, fixture_write(&wad, "lumps/PLAYPAL.lmp", span_of(playpal, sizeof playpal)));
     ck_assert_uint_ne(node_fingerprint(fixture_find(&wad, "flats/FLOOR0_1.png")), flat);
     ck_assert_uint_eq(node_fingerprint(fixture_find(&wad, "sounds/DSPISTOL.wav")), sound);

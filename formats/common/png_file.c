@@ -138,7 +138,7 @@ static int refuse_other_kind(struct span start, struct error *error)
 int png_file_size(struct span start, unsigned *width, unsigned *height, struct error *error)
 {
     const size_t width_at = 16, height_at = 20, known_at = 24;
-    if (!span_matches(start, 0, SIGNATURE) && !span_starts_with(span_of_string(SIGNATURE), start))
+    if (!span_may_match(start, 0, SIGNATURE))
         return refuse_other_kind(start, error);
     if (start.size < known_at)
         return refuse_cut(error);

@@ -95,8 +95,11 @@ int text_clean(struct span raw, struct buffer *clean, struct error *error)
     while (raw.size && result == 0) {
         struct span here = raw;
         wint_t character = text_next(&raw);
-        if (character == WEOF || character == 0) {
-            result = error_set(error, character && is_unfinished(here) ? ENODATA : EBADMSG,
+        if (character == 0) {
+            result =
+                error_set(error, EBADMSG, "the text has the byte 0x00; save it as plain UTF-8");
+        } else if (character == WEOF) {
+            result = error_set(error, is_unfinished(here) ? ENODATA : EBADMSG,
                                "the text is not UTF-8 (it has the byte 0x%02X); save it as UTF-8",
                                span_u8(here, 0));
         } else if (character == '\r' || character == '\n') {

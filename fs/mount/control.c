@@ -112,11 +112,6 @@ bool control_owns(const struct inode *folder, const char *name)
     return folder->kind == INODE_CONTROL || (!folder->parent && strcmp(name, ".savemount") == 0);
 }
 
-int control_refuse(struct error *error)
-{
-    return error_set(error, EACCES, "the files of .savemount are fixed; write to them with echo");
-}
-
 int control_find(struct mount *mount, struct inode *folder, const char *name, struct inode **inode,
                  struct error *error)
 {

@@ -15,7 +15,11 @@ extern const struct control_file control_files[];
 /* Whether the name is the control folder's, or lies in it. */
 bool control_owns(const struct inode *folder, const char *name);
 /* The refusal to create, rename or unlink there. */
-int control_refuse(struct error *error);
+static inline int control_refuse(struct error *error)
+{
+    return error_set(error, EACCES, "the files of .savemount are fixed; write to them with echo");
+}
+
 int control_find(struct mount *mount, struct inode *folder, const char *name, struct inode **inode,
                  struct error *error);
 void control_read(struct mount *mount, const struct inode *file, struct buffer *content);

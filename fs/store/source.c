@@ -59,11 +59,6 @@ void sources_free(struct store *store)
     tdestroy(store->sources_by_path, source_free);
 }
 
-bool source_is_shown(const struct source *source)
-{
-    return source->document != NULL;
-}
-
 const char *source_name(const struct source *source)
 {
     return source->store->is_folder ? source->tree_path : source->store->name;
@@ -145,7 +140,7 @@ static int load(struct source *source, int file, const struct stat *version, str
     if (result == 0 && source->document &&
         (disk_has_writer(file) || fstat(file, &after) != 0 || !disk_same_version(version, &after)))
         result = refuse_busy(error);
-    if (result < 0) {
+    if (result != 0) {
         document_close(document);
         return result;
     }

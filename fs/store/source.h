@@ -11,7 +11,11 @@ struct source *source_at(const struct store *store, const char *tree_path);
 void sources_free(struct store *store);
 
 /* Whether the source is part of the tree. */
-bool source_is_shown(const struct source *source);
+static inline bool source_is_shown(const struct source *source)
+{
+    return source->document != NULL;
+}
+
 /* What to call it in a message. */
 const char *source_name(const struct source *source);
 

@@ -213,7 +213,8 @@ TEST(a_compressed_or_empty_save_is_refused)
 
 TEST(a_table_makes_up_to_200000_files)
 {
-    static uint8_t bytes[LIMIT_ENTRIES + 1] = {[LIMIT_ENTRIES - 1] = 7};
+    static uint8_t bytes[LIMIT_ENTRIES + 1];
+    bytes[LIMIT_ENTRIES - 1] = 7; /* as an initialiser, this stalls clang-tidy 14 */
     struct span file = span_of(bytes, sizeof bytes);
     assert_stored(&save, open_on(HEADER "0,u8,a/#/b,,,,,200000", file));
     ck_assert_str_eq(fixture_text(&save, "a/200000/b"), "7");

@@ -33,7 +33,7 @@ static const struct {
     {"\xFF\xFE"
      "a\0",
      4, EBADMSG, "UTF-16"},
-    {"a\0b", 3, EBADMSG, "0x00"},
+    {"a\0b", 3, EBADMSG, "the text has the byte 0x00"},
     {"\xC0\xAF", 2, EBADMSG, "0xC0"},
     {"\xED\xA0\x80", 3, EBADMSG, "0xED"},
     {"\xF4\x90\x80\x80", 4, EBADMSG, "0xF4"},
